@@ -11,7 +11,7 @@ from sklearn.decomposition import PCA, KernelPCA
 from sklearn.kernel_approximation import Nystroem, RBFSampler
 
 from pcabook import datasets, kernel_pca
-from pcabook.inputs import Array
+from pcabook.engine.inputs import Array
 
 from .harness import Case
 

@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from pcabook import datasets, pca, whiten
-from pcabook.inputs import Array
+from pcabook.engine.inputs import Array
 
 from .harness import Case
 

@@ -15,7 +15,7 @@ from sklearn.decomposition import PCA
 from statsmodels.multivariate.pca import PCA as StatsmodelsPCA
 
 from pcabook import bayesian_pca, choose_components, ppca
-from pcabook.inputs import Array
+from pcabook.engine.inputs import Array
 
 from .harness import Call, Case
 

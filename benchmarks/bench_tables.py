@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from pcabook import analyze
-from pcabook.inputs import Array
+from pcabook.engine.inputs import Array
 
 from .harness import Case
 

@@ -11,7 +11,8 @@ from distributed import Client, LocalCluster
 from numpy.testing import assert_allclose
 
 from pcabook import pca, whiten
-from pcabook.linalg import progress, routes
+from pcabook.engine import progress
+from pcabook.engine.spectrum import routes
 
 
 def sample(shape, smallest=0.5):

@@ -14,7 +14,8 @@ from scipy.optimize import minimize
 from scipy.stats import multivariate_normal
 
 from pcabook import datasets, em_steps, ppca
-from pcabook.linalg import gaps, progress
+from pcabook.engine import progress
+from pcabook.engine.gaps import patterns as gaps
 
 seeds = st.integers(0, 10_000)
 

@@ -7,7 +7,7 @@ import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 
 from pcabook import pca, whiten
-from pcabook.inputs import new_rows, training_data
+from pcabook.engine.inputs import new_rows, training_data
 
 B = np.array([[1, 1], [2, 3], [3, 2], [4, 4]], dtype=float)
 FRAME = pd.DataFrame(B, columns=["bill", "mass"])

@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from pcabook import datasets, kernel_pca, pca
-from pcabook.linalg.kernel_blocks import RbfColumns
+from pcabook.engine.kernels.blocks import RbfColumns
 from pcabook.models.preimages import mika
 
 METHODS = ["mika", "kwok-tsang"]

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from sklearn.decomposition._pca import _assess_dimension
 
 from pcabook import choose_components, datasets, ppca
-from pcabook.linalg.spectrum import spectrum
+from pcabook.engine.spectrum.covariance import spectrum
 from pcabook.models.cross_validation import held_out_errors
 from pcabook.models.evidence import log_evidence
 from pcabook.models.rules import RULES, gavish_donoho_factor, noise_percentiles

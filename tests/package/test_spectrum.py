@@ -4,10 +4,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg.lapack import dgejsv
 
-from pcabook.linalg import blocks, routes
-from pcabook.linalg import spectrum as module
-from pcabook.linalg.leading import leading_eigenpairs
-from pcabook.linalg.spectrum import spectrum
+from pcabook.engine import blocks
+from pcabook.engine.spectrum import covariance as module
+from pcabook.engine.spectrum import routes
+from pcabook.engine.spectrum.covariance import spectrum
+from pcabook.engine.spectrum.lanczos import leading_eigenpairs
 
 B = np.array([[1, 1], [2, 3], [3, 2], [4, 4]], dtype=float)
 

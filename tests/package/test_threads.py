@@ -5,7 +5,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from pcabook import kernel_pca
-from pcabook.linalg.threads import each_block
+from pcabook.engine.threads import each_block
 
 SLICES = [slice(n, n + 1) for n in range(20)]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, training_data
+from ..engine.inputs import Array, training_data
 from .ppca import PPCA
 from .repeats import noisy_shape, varying_columns, without_copies
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..inputs import Array
-from ..linalg.progress import progress
-from ..linalg.spectrum import Spectrum, spectrum
+from ..engine.inputs import Array
+from ..engine.progress import progress
+from ..engine.spectrum.covariance import Spectrum, spectrum
 
 FOLDS = 5
 PATIENCE = 10

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, Names, column_label, component_count, training_data
-from ..linalg.gaps import Block, gap_blocks
+from ..engine.gaps.patterns import Block, gap_blocks
+from ..engine.inputs import Array, Names, column_label, component_count, training_data
 from .ppca import PPCA, Posterior
 
 

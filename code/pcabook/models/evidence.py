@@ -4,7 +4,7 @@ from math import lgamma
 
 import numpy as np
 
-from ..inputs import Array
+from ..engine.inputs import Array
 
 
 def log_evidence(variances: Array, N: int, D: int) -> Array:

@@ -6,10 +6,10 @@ needs far fewer and cheaper iterations (chapter 10).
 
 import numpy as np
 
-from ..inputs import Array, Names, column_label
-from ..linalg.fixed_point import SINGULAR, Step, converge
-from ..linalg.gaps import fill_gaps, from_roots, gap_blocks
-from ..linalg.spectrum import spectrum
+from ..engine.gaps.convergence import SINGULAR, Step, converge
+from ..engine.gaps.patterns import fill_gaps, from_roots, gap_blocks
+from ..engine.inputs import Array, Names, column_label
+from ..engine.spectrum.covariance import spectrum
 from .em import no_noise_left
 
 

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import (
+from ..engine.blocks import row_slices
+from ..engine.inputs import (
     Array,
     Names,
     as_matrix,
@@ -19,12 +20,11 @@ from ..inputs import (
     matching,
     new_rows,
 )
-from ..linalg.blocks import row_slices
-from ..linalg.kernel_blocks import Features, RbfColumns, fourier_features, project
-from ..linalg.kernel_features import feature_pca, nystrom_pca
-from ..linalg.kernel_matrix import centred_eigenpairs
-from ..linalg.progress import progress
-from ..linalg.signs import column_signs
+from ..engine.kernels.blocks import Features, RbfColumns, fourier_features, project
+from ..engine.kernels.features import feature_pca, nystrom_pca
+from ..engine.kernels.matrix import centred_eigenpairs
+from ..engine.progress import progress
+from ..engine.spectrum.signs import column_signs
 from .kernels import Kernel, kernel_columns, rbf_width, whole_number
 from .preimages import kwok_tsang, mika
 

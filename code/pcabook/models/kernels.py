@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from ..inputs import Array
-from ..linalg.kernel_blocks import Columns, RbfColumns
-from ..linalg.kernel_matrix import require_semidefinite
+from ..engine.inputs import Array
+from ..engine.kernels.blocks import Columns, RbfColumns
+from ..engine.kernels.matrix import require_semidefinite
 
 Kernel = str | Callable[[Array, Array], Any]
 

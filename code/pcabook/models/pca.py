@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..inputs import NO_VARIANCE, Array, Names, matching
-from ..linalg.blocks import map_rows
-from ..linalg.spectrum import spectrum
+from ..engine.blocks import map_rows
+from ..engine.inputs import NO_VARIANCE, Array, Names, matching
+from ..engine.spectrum.covariance import spectrum
 
 
 @dataclass(frozen=True)

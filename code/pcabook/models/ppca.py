@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, Names, new_rows
-from ..linalg.gaps import (
+from ..engine.gaps.patterns import (
     Block,
     fill_gaps,
     from_roots,
@@ -16,6 +15,7 @@ from ..linalg.gaps import (
     inverse_roots,
     pattern_grams,
 )
+from ..engine.inputs import Array, Names, new_rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, Names, training_data
-from ..linalg.fixed_point import SINGULAR, Step, converge
-from ..linalg.gaps import gap_blocks, zero_gaps
-from ..linalg.signs import fix_signs
-from ..linalg.spectrum import spectrum
+from ..engine.gaps.convergence import SINGULAR, Step, converge
+from ..engine.gaps.patterns import gap_blocks, zero_gaps
+from ..engine.inputs import Array, Names, training_data
+from ..engine.spectrum.covariance import spectrum
+from ..engine.spectrum.signs import fix_signs
 from .em import em_step, latent_count, no_noise_left, observed_rows
 from .gaussian import fit_gaussian
 from .ppca import PPCA

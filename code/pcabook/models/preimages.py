@@ -8,8 +8,8 @@ import warnings
 
 import numpy as np
 
-from ..inputs import Array
-from ..linalg.kernel_blocks import RbfColumns
+from ..engine.inputs import Array
+from ..engine.kernels.blocks import RbfColumns
 
 NEIGHBOURS = 10
 MAX_STEPS = 2000

@@ -6,8 +6,8 @@ Each leaves an eigenvalue of 0, which a rule for M would mistake for the noise l
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inputs import Array
-from ..linalg.spectrum import Spectrum, spectrum
+from ..engine.inputs import Array
+from ..engine.spectrum.covariance import Spectrum, spectrum
 
 Indices = NDArray[np.intp]
 FEWEST_DISTINCT = 10  # fewer rows or columns than this cannot show a noise level

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, training_data
-from ..linalg.progress import progress
-from ..linalg.spectrum import Spectrum, spectrum
+from ..engine.inputs import Array, training_data
+from ..engine.progress import progress
+from ..engine.spectrum.covariance import Spectrum, spectrum
 from .cross_validation import held_out_errors
 from .evidence import log_evidence
 from .repeats import noisy_shape, varying_columns, without_copies

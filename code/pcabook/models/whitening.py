@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import NO_VARIANCE, Array, Names, matching, precisions
-from ..linalg.blocks import map_rows
-from ..linalg.spectrum import Spectrum, spectrum
+from ..engine.blocks import map_rows
+from ..engine.inputs import NO_VARIANCE, Array, Names, matching, precisions
+from ..engine.spectrum.covariance import Spectrum, spectrum
 
 METHODS = ("zca", "pca", "cholesky", "zca-cor", "pca-cor")
 

@@ -7,14 +7,14 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ..inputs import component_count
-from ..linalg.spectrum import spectrum
+from ..engine.inputs import component_count
+from ..engine.spectrum.covariance import spectrum
 from .columns import group_column, label_column, why_not, why_unusable
 from .gaps import complete
-from .layout import unique_names
-from .numbers import convert_columns, require_columns
-from .options import CELL_OPTIONS, FILE_OPTIONS, Options, listed
-from .reading import Source, read_numbered
+from .reading.layout import unique_names
+from .reading.numbers import convert_columns, require_columns
+from .reading.options import CELL_OPTIONS, FILE_OPTIONS, Options, listed
+from .reading.table import Source, read_numbered
 from .result import Analysis
 
 

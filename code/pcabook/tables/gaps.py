@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inputs import Array
+from ..engine.inputs import Array
 from ..models.ppca import PPCA
 from ..models.ppca_fit import ppca
 from ..models.rules import choose_components

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv, chdtri
 
-from ..inputs import Array, component_count
-from ..linalg.spectrum import Spectrum
+from ..engine.inputs import Array, component_count
+from ..engine.spectrum.covariance import Spectrum
 from ..models.pca import PCA
 from ..models.rules import RULES, choose_components
 from . import saving
@@ -180,7 +180,7 @@ class Analysis:
 
     def plot(self, kind: str, ax: Any) -> None:
         """Draw the "scree", "scores", "circle" or "biplot" on matplotlib axes."""
-        from .plots import draw
+        from .report.plots import draw
 
         draw(self, kind, ax)
 
@@ -194,13 +194,13 @@ class Analysis:
         self, path: str | PathLike[str], *, overwrite: bool = False
     ) -> Path:
         """Write the report as one self-contained page. The input is never replaced."""
-        from .report import as_html
+        from .report.sections import as_html
 
         return saving.write(path, as_html(self, page=True), self.source, overwrite)
 
     def to_html(self) -> str:
         """The report as a fragment of HTML, with its pictures inside."""
-        from .report import as_html
+        from .report.sections import as_html
 
         return as_html(self)
 
@@ -208,7 +208,7 @@ class Analysis:
         return f"<Analysis of {self.n_rows:,} rows and {len(self.columns):,} columns>"
 
     def _ipython_display_(self) -> None:
-        from .report import show
+        from .report.sections import show
 
         show(self)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from .cells import as_text
+from .reading.cells import as_text
 
 
 def as_csv(scores: pd.DataFrame) -> str:

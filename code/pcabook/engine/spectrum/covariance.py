@@ -12,7 +12,7 @@ import numpy as np
 from ..inputs import Array, Names, as_matrix, component_count
 from . import routes
 from .centring import EPS, SMALLEST, Moments, moments, tall_view
-from .leading import ACCURACY
+from .lanczos import ACCURACY
 from .signs import fix_signs
 
 

@@ -13,12 +13,12 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from ..teaching.style import book_style
-from .cells import as_text
+from ...teaching.style import book_style
+from ..reading.cells import as_text
 from .plots import MOST_ARROWS, draw, font_advice
 
 if TYPE_CHECKING:
-    from .result import Analysis
+    from ..result import Analysis
 
 MOST_ROWS = 15
 MOST_VARIABLES = 60

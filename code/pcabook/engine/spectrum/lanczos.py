@@ -10,7 +10,7 @@ from itertools import chain, repeat
 import numpy as np
 
 from ..inputs import Array
-from .progress import progress
+from ..progress import progress
 
 Product = Callable[[Array], Array]
 

@@ -6,9 +6,9 @@ from typing import Any, Protocol
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from ..blocks import row_slices
 from ..inputs import Array, Names, finite
-from .blocks import row_slices
-from .threads import each_block
+from ..threads import each_block
 
 Features = Callable[[Array], Array]
 MIN_ROWS = 128  # each block reads all the anchors, so it must not be too thin

@@ -6,7 +6,7 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from ..inputs import Array
+from ...engine.inputs import Array
 from .cells import as_number, as_text
 from .layout import skipped
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..inputs import Array
-from .progress import progress
+from ..progress import progress
 
 
 class Step(NamedTuple):

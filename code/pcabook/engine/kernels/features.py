@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..inputs import Array, Names, finite
-from .centring import EPS, moments
-from .kernel_blocks import Columns, Features
+from ..spectrum.centring import EPS, moments
+from .blocks import Columns, Features
 
 
 @dataclass(frozen=True)

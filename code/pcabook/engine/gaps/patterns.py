@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ..blocks import BLOCK_ENTRIES
 from ..inputs import Array
-from .blocks import BLOCK_ENTRIES
 
 MIN_ROWS = 128
 _triangle = cache(np.tril_indices)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Hashable, Iterable
 import numpy as np
 import pandas as pd
 
-from ..inputs import Array
+from ...engine.inputs import Array
 from .cells import ALWAYS_MISSING, Number, as_number, as_text, is_missing
 from .options import Options
 

@@ -13,13 +13,13 @@ from matplotlib.patches import Circle
 from matplotlib.ticker import MaxNLocator
 from scipy.optimize import isotonic_regression
 
-from ..inputs import Array
-from ..teaching import style
-from .cells import as_text
-from .columns import MOST_GROUPS
+from ...engine.inputs import Array
+from ...teaching import style
+from ..columns import MOST_GROUPS
+from ..reading.cells import as_text
 
 if TYPE_CHECKING:
-    from .result import Analysis
+    from ..result import Analysis
 
 MOST_ARROWS = 15
 MOST_BARS = 20

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ..blocks import fold, row_slices
 from ..inputs import Array, is_dask
-from .blocks import fold, row_slices
-from .leading import Product, leading_eigenpairs, refined_eigenpairs
+from .lanczos import Product, leading_eigenpairs, refined_eigenpairs
 
 COPY_ENTRIES = 2**26  # up to 256 MB, a float32 copy may be made to save time
 GRAM_SIZE = 4096  # up to 128 MB, a Gram matrix may be formed just to save time

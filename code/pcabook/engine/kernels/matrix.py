@@ -7,11 +7,11 @@ import numpy as np
 from scipy.linalg.blas import dsymm, dsymv, dsyr2
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
+from ..blocks import row_slices
 from ..inputs import Array
-from .blocks import row_slices
-from .kernel_blocks import MIN_ROWS, Columns
-from .leading import EPS, leading_eigenpairs
-from .threads import each_block
+from ..spectrum.lanczos import EPS, leading_eigenpairs
+from ..threads import each_block
+from .blocks import MIN_ROWS, Columns
 
 
 def centred_eigenpairs(

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..inputs import Array, Names, finite, is_dask
+from .inputs import Array, Names, finite, is_dask
 from .progress import QUIET_SECONDS, progress
 from .threads import each_block
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ..blocks import BLOCK_ENTRIES, fold
 from ..inputs import Array, Names, column_label, finite, is_dask
-from .blocks import BLOCK_ENTRIES, fold
 
 EPS = np.finfo(float).eps
 # Sums of squares of deviations in this range neither underflow nor overflow.

@@ -1,0 +1,1 @@
+"""Data with gaps: their patterns, batched posteriors and convergence."""

@@ -1,0 +1,1 @@
+"""Stable kernel blocks, their eigenpairs and streamed features."""

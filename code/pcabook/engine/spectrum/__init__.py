@@ -1,0 +1,1 @@
+"""The eigenpairs of a covariance: centring, routes, Lanczos, signs and rank."""

@@ -1,1 +1,0 @@
-"""The numerical care behind the models: blocking, routes and conditioning."""
