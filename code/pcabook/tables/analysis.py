@@ -1,6 +1,5 @@
 """From a table to its PCA, with every choice on record."""
 
-import warnings
 from collections.abc import Collection, Hashable
 from typing import Any, Literal
 
@@ -8,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..engine.inputs import component_count
-from ..engine.spectrum.covariance import spectrum
 from .columns import group_column, label_column, why_not, why_unusable
-from .gaps import complete
+from .estimate import estimate
 from .reading.layout import unique_names
 from .reading.numbers import convert_columns, require_columns
 from .reading.options import CELL_OPTIONS, FILE_OPTIONS, Options, listed
@@ -84,30 +82,17 @@ def analyze(
     if label is not None and label is not False:
         table = table.set_axis(_labels(table[label]))
 
-    X = stand_in = table[used].to_numpy()
-    missing = np.isnan(X)
-    if missing.any():
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            X, stand_in, model = complete(X, used)
-        notes.append(
-            f"Gaps: {missing.sum():,} of {X.size:,} values, in "
-            f"{missing.any(axis=1).sum():,} rows. The components come from EM's "
-            f"estimate of the covariance, under {model}. Filled-in values serve only "
-            "for the scores."
-        )
-        for warning in caught:  # A saved report has to carry them too.
-            notes.append(f"Warning: {warning.message}")
-            warnings.warn(warning.message, stacklevel=2)
+    X = table[used].to_numpy()
+    found = estimate(X, used, standardize)
     if n_components is not None:
         n_components = component_count(n_components, min(len(X) - 1, len(used)))
     return Analysis(
         columns=used,
         left_out={name: left_out[name] for name in table if name in left_out},
-        notes=notes,
+        notes=notes + found.notes,
         standardized=standardize,
         table=table,
-        filled=X,
-        spectrum=spectrum(stand_in, standardize=standardize, names=tuple(used)),
+        estimate=found,
         requested=n_components,
         color=None if color is False else color,
         source=source,

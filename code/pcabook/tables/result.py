@@ -14,11 +14,10 @@ from scipy.special import betaincinv, chdtri
 from ..engine.inputs import Array, component_count
 from ..engine.spectrum.covariance import Spectrum
 from ..models.pca import PCA
-from ..models.rules import RULES, choose_components
 from . import saving
+from .estimate import Estimate
 
 LEVEL = 0.99
-_CROSS_VALIDATION_CELLS = 200_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,7 +30,6 @@ class Analysis:
         notes: What was decided about the file, its rows and its gaps.
         standardized: Whether the columns were standardised.
         table: The N rows that were used, with all their columns, under their labels.
-        filled: The used columns (N×D), with each gap at its expected value.
     """
 
     columns: list[Hashable]
@@ -39,8 +37,7 @@ class Analysis:
     notes: list[str]
     standardized: bool
     table: pd.DataFrame
-    filled: Array
-    spectrum: Spectrum
+    estimate: Estimate
     requested: int | None
     color: Hashable | None
     source: str | None
@@ -50,10 +47,19 @@ class Analysis:
         """N, the number of rows used."""
         return len(self.table)
 
-    @cached_property
+    @property
+    def filled(self) -> Array:
+        """The used columns (N×D), with each gap at its expected value."""
+        return self.estimate.filled
+
+    @property
+    def spectrum(self) -> Spectrum:
+        return self.estimate.spectrum
+
+    @property
     def n_gaps(self) -> int:
         """The number of missing values in the rows and columns used."""
-        return int(self.table[self.columns].isna().to_numpy().sum())
+        return self.estimate.n_gaps
 
     @cached_property
     def pca(self) -> PCA:
@@ -63,7 +69,7 @@ class Analysis:
     @cached_property
     def n_components(self) -> int:
         """The M of the report, as given, else what `default_rule` keeps, or 2."""
-        M = self.requested or max(2, self._choose(self.default_rule))
+        M = self.requested or max(2, self.estimate.choose(self.default_rule))
         return min(M, self.spectrum.rank)
 
     @property
@@ -101,11 +107,7 @@ class Analysis:
         Kaiser's rule and parallel analysis need standardised columns.
         Cross-validation needs a table with no gaps and at most 200,000 values.
         """
-        unfit = [] if self.standardized else ["kaiser", "parallel"]
-        too_large = self.filled.size > _CROSS_VALIDATION_CELLS
-        if self.n_gaps or too_large or self.n_rows < 10:
-            unfit.append("cross-validation")
-        answers = {rule: self._choose(rule) for rule in RULES if rule not in unfit}
+        answers = {rule: self.estimate.choose(rule) for rule in self.estimate.rules}
         return pd.Series(answers, name="M")
 
     @property
@@ -228,15 +230,6 @@ class Analysis:
             if reason == "supplementary"
             and (self.table[name].dtype == float) == numeric
         ]
-
-    def _choose(self, rule: str) -> int:
-        S = self.spectrum
-        if rule == "cross-validation":
-            return choose_components(self.filled / S.scale, rule)
-        # With gaps the spectrum came from stand-in rows, but the evidence is N rows.
-        variances, rank = S.variances[: self._most], min(S.rank, self._most)
-        S = replace(S, variances=variances, rank=rank, n_rows=self.n_rows)
-        return choose_components(S, rule)
 
 
 def _by_component(values: Array, index: Any) -> pd.DataFrame:
