@@ -40,7 +40,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 bench: book .venv/installed-dev
-	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
+	$(BIN)/pip install --quiet --use-pep517 -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.sliders
