@@ -7,6 +7,7 @@ from scipy.linalg.lapack import dgejsv
 from pcabook.engine import blocks
 from pcabook.engine.spectrum import covariance as module
 from pcabook.engine.spectrum import routes
+from pcabook.engine.spectrum.centring import is_constant
 from pcabook.engine.spectrum.covariance import spectrum
 from pcabook.engine.spectrum.lanczos import leading_eigenpairs
 
@@ -158,3 +159,26 @@ def test_leading_eigenpairs_of_awkward_matrices(diagonal, unit):
     assert_allclose(values / unit, diagonal[:10], atol=1e-12)
     assert_allclose(A @ V, V * diagonal[:10], atol=1e-8)
     assert_allclose(V.T @ V, np.eye(10), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("column", "constant"),
+    [
+        ([0.1 + 0.2, 0.3, 0.3], True),
+        ([-0.1 - 0.2, -0.3, -0.3], True),
+        ([0.0, 0.0, 0.0], True),
+        ([1e8, 1e8 + 1, 1e8], False),
+        ([1e12, 1e12 + 1, 1e12], False),
+        ([0.0, 1e-30, 0.0], False),
+        ([5.0] * 41 + [6.0] + [5.0] * 40, False),
+    ],
+)
+def test_standardising_refuses_just_the_constant_columns(column, constant):
+    X = np.column_stack([np.arange(len(column)), column])
+    assert is_constant(X[:, 1]) == constant
+    assert is_constant(np.vstack([[np.nan, np.nan], X])).tolist() == [False, constant]
+    if constant:
+        with pytest.raises(ValueError, match="column 1"):
+            spectrum(X, standardize=True)
+    else:
+        assert spectrum(X, standardize=True).total_variance == pytest.approx(2)

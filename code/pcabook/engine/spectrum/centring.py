@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..blocks import BLOCK_ENTRIES, fold
 from ..inputs import Array, Names, column_label, finite, is_dask
@@ -12,6 +13,23 @@ from ..inputs import Array, Names, column_label, finite, is_dask
 EPS = np.finfo(float).eps
 # Sums of squares of deviations in this range neither underflow nor overflow.
 SMALLEST, LARGEST = 1e-140, 1e140
+# A short calculation, such as 0.1 + 0.2, errs by a few units in the last place.
+ROUNDING = 4 * EPS
+
+
+def is_constant(X: Array) -> NDArray[np.bool_]:
+    """Whether the values of each column differ by no more than their rounding.
+
+    Gaps (NaN) are passed over, and a column of nothing but gaps is constant. A 1-D
+    array is one column.
+    """
+
+    def varies(rows: Array) -> NDArray[np.bool_]:
+        low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
+        return high / 2 - low / 2 > ROUNDING / 2 * np.minimum(abs(low), abs(high))
+
+    settled = varies(X[:: max(1, len(X) // 8)])  # a few rows settle most tables
+    return ~(settled if settled.all() else varies(X))
 
 
 @dataclass(frozen=True)
@@ -44,7 +62,7 @@ def moments(X: Any, names: Names, standardize: bool, ddof: int, gram: bool) -> M
         fold(X, lambda block: finite(block, names).max(axis=0), np.maximum)
         where = column_label(int(usable.argmin()), names)
         raise ValueError(f"The values in {where} are too large to square. Rescale it.")
-    if standardize and (flat := deviation <= SMALLEST + EPS * np.abs(mean)).any():
+    if standardize and (flat := _unscalable(X, mean, deviation)).any():
         raise ValueError(
             f"Cannot standardise {column_label(int(flat.argmax()), names)}: it is "
             f"constant, up to rounding or {SMALLEST}. Drop or rescale that column."
@@ -56,6 +74,19 @@ def moments(X: Any, names: Names, standardize: bool, ddof: int, gram: bool) -> M
     squares = (N - ddof) * (deviation / scale) ** 2
     cancelled = N * np.sum((drift / scale) ** 2)
     return Moments(mean, (shift - mean) + drift, scale, squares, product, cancelled)
+
+
+def _unscalable(X: Any, mean: Array, deviation: Array) -> NDArray[np.bool_]:
+    """Which columns are constant, or too small to square."""
+
+    def ends(*blocks: Array) -> Array:
+        rows = np.vstack(blocks, dtype=float)
+        return np.array([rows.min(axis=0), rows.max(axis=0)])
+
+    flat = deviation <= SMALLEST
+    if (deviation <= 2 * ROUNDING * np.abs(mean)).any():  # else none can be constant
+        flat |= is_constant(fold(X, ends, ends))
+    return flat
 
 
 def _sums(shift: Array, gram: bool, block: Any) -> Array:
