@@ -12,6 +12,7 @@ from . import (
     proofs,
     quick_checks,
     repository,
+    sources,
 )
 
 
@@ -25,6 +26,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         proofs,
         quick_checks,
         repository,
+        sources,
     ):
         part.setup(app)
     return {"parallel_read_safe": True}

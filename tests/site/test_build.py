@@ -16,7 +16,11 @@ from pcabook import explore, style
 print("the colour is", style.MODEL)
 explore(lambda fig, M: fig.text(0, 0, 6 / M, color=style.MODEL), alt="Text.", M=[1, 2])
 """
-PROSE = "# Page\n\nSee [Pearson (1901)](bibliography.md#pearson1901)."
+PROSE = """# Page
+
+See [Pearson (1901)](bibliography.md#pearson1901) and
+[`teaching/style.py`](../code/pcabook/teaching/style.py).
+"""
 TWO_RIGHT_OPTIONS = """
 ::::{admonition} Quick check
 :class: quick-check
@@ -81,12 +85,15 @@ def test_editing_the_package_renews_outputs_and_frames(book):
     assert "the colour is #0072B2" in built_page(book)
     assert "bibliography.html#id" in built_page(book)
     assert "mybinder" not in built_page(book)
+    assert 'href="../_modules/pcabook/teaching/style.html"' in built_page(book)
     before = frames(book)
 
     style = book / "code/pcabook/teaching/style.py"
     style.write_text(style.read_text("utf-8").replace("#0072B2", "#FF0000"), "utf-8")
     assert build(book).returncode == 0
     assert "the colour is #FF0000" in built_page(book)
+    source = book / "_build/html/_modules/pcabook/teaching/style.html"
+    assert "#FF0000" in source.read_text("utf-8")
     assert len(frames(book)) == 2 and frames(book).isdisjoint(before)
 
     settings = {"GITHUB_REPOSITORY": "owner/name", "GITHUB_REF_NAME": "main"}
@@ -102,8 +109,10 @@ def test_a_failed_draw_fails_the_build(book):
     assert result.returncode != 0 and "sliders at {'M': 0}" in result.stdout
 
 
-def test_a_bad_quick_check_or_citation_fails_the_build(book):
-    result = build(book, "1", PROSE.replace("pearson", "nobody") + TWO_RIGHT_OPTIONS)
+def test_a_bad_quick_check_citation_or_source_link_fails_the_build(book):
+    prose = PROSE.replace("pearson", "nobody").replace("style.py", "nothing.py")
+    result = build(book, "1", prose + TWO_RIGHT_OPTIONS)
     assert result.returncode != 0
     assert "a quick check needs one option" in result.stdout
     assert "no entry nobody1901" in result.stdout
+    assert "nothing.py" in result.stdout

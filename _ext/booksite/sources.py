@@ -1,0 +1,62 @@
+"""Links such as `../code/pcabook/models/pca.py` lead to that module's source page.
+
+JupyterLab opens the file itself. In print, only the link's text is left.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.addnodes import download_reference
+from sphinx.application import Sphinx
+from sphinx.ext.viewcode import OUTPUT_DIRNAME
+from sphinx.transforms import SphinxTransform
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.nodes import make_refnode
+
+
+def modules(app: Sphinx) -> dict[Path, str]:
+    """The dotted name of each file of the package."""
+    code = Path(app.srcdir).resolve() / "code"
+    return {
+        path: ".".join(path.relative_to(code).with_suffix("").parts)
+        for path in code.glob("pcabook/**/[!_]*.py")
+    }
+
+
+class MarkSourceLinks(SphinxTransform):
+    default_priority = 500  # before Sphinx copies the file as a download
+
+    def apply(self, **kwargs: Any) -> None:
+        for link in list(self.document.findall(download_reference)):
+            _, path = self.env.relfn2path(link["reftarget"])
+            if module := modules(self.app).get(Path(path).resolve()):
+                link.replace_self(nodes.inline("", "", *link.children, module=module))
+
+
+class LinkSources(SphinxPostTransform):
+    formats = ("html",)
+    default_priority = 100
+
+    def run(self, **kwargs: Any) -> None:
+        for mark in list(self.document.findall(nodes.inline)):
+            if "module" in mark:
+                page = "/".join([OUTPUT_DIRNAME, *mark["module"].split(".")])
+                here = self.env.docname
+                mark.replace_self(
+                    make_refnode(self.app.builder, here, page, None, mark.children)
+                )
+
+
+def publish_every_module(app: Sphinx) -> list[Any]:
+    """viewcode makes pages only for the modules that the reference documents."""
+    known = vars(app.env).setdefault("_viewcode_modules", {})
+    for path, module in modules(app).items():
+        known.setdefault(module, (path.read_text("utf-8"), {}, {}, module))
+    return []
+
+
+def setup(app: Sphinx) -> None:
+    app.add_transform(MarkSourceLinks)
+    app.add_post_transform(LinkSources)
+    app.connect("html-collect-pages", publish_every_module, priority=100)
