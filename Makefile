@@ -34,10 +34,11 @@ test: .venv/installed
 browser-test: book .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist load tests/browser
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent lint
 
 bench: book .venv/installed-dev
 	$(BIN)/pip install --quiet --use-pep517 -r benchmarks/requirements.txt
@@ -51,6 +52,9 @@ bench: book .venv/installed-dev
 	$(BIN)/pip install --quiet -r requirements.txt
 	mkdir -p $(LAB_SETTINGS) && cp _ext/jupyterlab-overrides.json $(LAB_SETTINGS)/overrides.json
 	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
 	$(BIN)/pip install --quiet -r requirements-dev.txt

@@ -2,7 +2,7 @@ title: Principal Component Analysis
 author: The authors of pcabook
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [.*, _build, _ext, benchmarks, build, code, docs, tests, "**.ipynb_checkpoints"]
+exclude_patterns: [.*, _build, _ext, benchmarks, build, code, docs, node_modules, tests, "**.ipynb_checkpoints"]
 
 execute:
   execute_notebooks: "off" # _ext/booksite runs them, in parallel and with a cache

@@ -7,6 +7,7 @@ from .models.ppca_fit import ppca as ppca
 from .models.rules import choose_components as choose_components
 from .models.whitening import whiten as whiten
 from .tables.analysis import analyze as analyze
+from .tables.panel.panel import upload_panel as upload_panel
 from .tables.reading.table import read_table as read_table
 from .teaching import style as style
 from .teaching.exercises import checker as checker

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import sys
 from html.parser import HTMLParser
 
 import numpy as np
@@ -38,7 +39,7 @@ def awkward():
     table = PENGUINS.iloc[:, 2:6].set_axis(NAMES, axis=1)
     table["@label"] = [f"{'=+-@'[n % 4]}{n}+A1" for n in range(len(table))]
     table["<b>"] = np.resize(["_first", "$y$", "<i>"], len(table))
-    return analyze(table, supplementary="<b>")
+    return analyze(table, supplementary="<b>", label="@label")
 
 
 def drawn(analysis, kind):
@@ -53,7 +54,8 @@ def test_the_page_is_complete_and_self_contained(tmp_path):
     page = Page(html)
     assert [link[:15] for link in page.links] == ["data:image/png;"] * 4
     for fact in (
-        "342 rows",
+        "Observations: 342 rows (0, 1, 2, …)",
+        "Variables: 4 columns (bill_length_mm, ",
         "standardised",
         "68.84%",
         "(a date): year",
@@ -121,6 +123,33 @@ def test_saving_destroys_nothing(tmp_path, save):
             getattr(analysis, save)(other)
     assert (data.read_bytes(), other.read_text()) == (before, "precious")
     assert "PC1" in getattr(analysis, save)(other, overwrite=True).read_text("utf-8")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on file size")
+@pytest.mark.parametrize("save", ["save_scores", "save_report"])
+def test_a_save_that_fails_part_way_leaves_the_old_file_and_no_other(tmp_path, save):
+    import resource
+
+    write, old = getattr(analyze(PENGUINS), save), tmp_path / "old"
+    write(old)
+    before, limits = old.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        for path in old, tmp_path / "new":
+            with pytest.raises(OSError, match="too large"):
+                write(path, overwrite=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(tmp_path.iterdir()) == [old] and old.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_replacing_a_file_keeps_its_link_and_its_privacy(tmp_path):
+    (private := tmp_path / "private").touch(mode=0o600)
+    (link := tmp_path / "link").symlink_to(private)
+    analyze(PENGUINS).save_scores(link, overwrite=True)
+    assert link.is_symlink() and "PC1" in private.read_text("utf-8")
+    assert private.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize(

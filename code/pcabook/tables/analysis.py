@@ -1,23 +1,33 @@
 """From a table to its PCA, with every choice on record."""
 
 from collections.abc import Collection, Hashable
+from dataclasses import fields
+from os import PathLike
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from ..engine.inputs import component_count
-from .columns import group_column, label_column, why_not, why_unusable
+from ..engine.spectrum.centring import is_constant
+from .columns import (
+    EXCLUDED,
+    UNUSABLE,
+    doubts,
+    group_column,
+    label_column,
+    reasons_to_leave_out,
+)
 from .estimate import estimate
-from .reading.layout import unique_names
-from .reading.numbers import convert_columns, require_columns
-from .reading.options import CELL_OPTIONS, FILE_OPTIONS, Options, listed
-from .reading.table import Source, read_numbered
+from .reading.frames import has_own_index, read_frame
+from .reading.numbers import require_columns
+from .reading.options import FILE_OPTIONS, Options, Question, listed, some
+from .reading.table import read_numbered
 from .result import Analysis
+from .suitability import check_not_a_matrix, check_not_mostly_words
 
 
 def analyze(
-    path_or_frame: Source | pd.DataFrame,
+    path_or_frame: Any,
     n_components: int | None = None,
     *,
     columns: Collection[Hashable] | None = None,
@@ -31,19 +41,20 @@ def analyze(
 ) -> Analysis:
     """Run PCA on the measurements in a file or DataFrame, and report (chapter 15).
 
-    Row numbers, ids, dates, constants, text and mostly empty columns are left out, and
-    rows with no measurement are dropped. The result lists each such choice, and shows
-    its report as the last line of a notebook cell.
+    Row numbers, ids, dates, categories, constants, text and mostly empty columns are
+    left out, and rows with no measurement are dropped. The result lists each such
+    choice, and shows its report as the last line of a notebook cell.
 
     Args:
-        path_or_frame: What `read_table` takes, or a DataFrame or array.
+        path_or_frame: What `read_table` takes, or any frame or array that `pca` does.
         n_components: M. With `None`, `pca` and `scores` hold every component, and
             the report chooses how many to show.
         columns: Exactly the columns to use, in place of the automatic choice.
         exclude: Columns to leave out.
         supplementary: Columns to relate to the components without shaping them.
-        label: The column that names the rows. By default the first id, row number
-            or text with no repeat; `False` for the index or the row in the file.
+        label: The column that names the rows. By default a DataFrame's own index,
+            or the first id or text with no repeat, or a row number; `False` for the
+            index or the row in the file.
         color: The column that colours the scores. By default the first text with 2
             to 10 values; `False` for none.
         standardize: Whether to give each column variance 1.
@@ -54,26 +65,43 @@ def analyze(
     if gaps not in ("em", "drop"):
         raise ValueError(f'gaps must be "em" or "drop", not {gaps!r}.')
     exclude, supplementary = listed(exclude), listed(supplementary)
-    is_file = not isinstance(path_or_frame, pd.DataFrame | np.ndarray | list)
-    known = CELL_OPTIONS + FILE_OPTIONS if is_file else CELL_OPTIONS
+    is_file = isinstance(path_or_frame, str | bytes | PathLike)
+    is_file |= callable(getattr(path_or_frame, "read", None))
+    known = [f.name for f in fields(Options) if is_file or f.name not in FILE_OPTIONS]
     if unknown := reading.keys() - known:
         raise TypeError(f"{min(unknown)!r} is not among the reading options {known}.")
     options = Options(**reading)
     if columns is not None:
-        options.numeric = columns = listed(columns)
+        options.numeric = columns = set(listed(columns))
     named = [name for name in (label, color) if name is not None and name is not False]
-    measured = [*(columns or ()), *supplementary]
-    unread = [name for name in [*exclude, *named] if name not in measured]
-    options.text = [*options.text, *unread]
-    read: Any = read_numbered if is_file else _cleaned
-    table: pd.DataFrame = read(path_or_frame, options)
+    options.unread = {*exclude, *named} - {*(columns or ()), *supplementary}
+    table = (read_numbered if is_file else read_frame)(path_or_frame, options)
     require_columns([*supplementary, *named], table)
-    notes, source = table.attrs["notes"], table.attrs.get("source")
-    table.attrs = {}  # or pandas would copy them at every step
-
-    chosen = dict.fromkeys(exclude, "excluded by you")
+    if label is None and not is_file and has_own_index(table):
+        label = False
+    chosen = dict.fromkeys(exclude, EXCLUDED)
     chosen |= dict.fromkeys(supplementary, "supplementary")
+    result = analysis_of(table, columns, chosen, label, color, standardize, gaps)
+    return result if n_components is None else result.with_components(n_components)
+
+
+def analysis_of(
+    table: pd.DataFrame,
+    columns: Collection[Hashable] | None,
+    chosen: dict[Hashable, str],
+    label: Hashable | None = None,
+    color: Hashable | None = None,
+    standardize: bool = True,
+    gaps: str = "em",
+) -> Analysis:
+    """`analyze` for a table that has been read. `chosen` holds the reader's own reasons
+    for leaving columns out."""
+    about, table = table.attrs, table.copy(deep=False)
+    table.attrs, notes = {}, list(about["notes"])  # pandas copies attrs at every step
     left_out = _left_out(table, columns, chosen)
+    if columns is None:
+        check_not_a_matrix(table)
+        check_not_mostly_words(table, left_out)
     table, used = _measured_rows(table, left_out, gaps, notes)
     if label is None:
         label = label_column(table, left_out)
@@ -82,56 +110,37 @@ def analyze(
     if label is not None and label is not False:
         table = table.set_axis(_labels(table[label]))
 
-    X = table[used].to_numpy()
-    found = estimate(X, used, standardize)
-    if n_components is not None:
-        n_components = component_count(n_components, min(len(X) - 1, len(used)))
+    found = estimate(table[used].to_numpy(), used, standardize)
     return Analysis(
         columns=used,
         left_out={name: left_out[name] for name in table if name in left_out},
+        doubts=doubts(table, used, left_out) if columns is None else [],
         notes=notes + found.notes,
         standardized=standardize,
         table=table,
         estimate=found,
-        requested=n_components,
+        requested=None,
         color=None if color is False else color,
-        source=source,
+        source=about.get("source"),
+        turned=about["turned"],
     )
 
 
-def _cleaned(source: Any, options: Options) -> pd.DataFrame:
-    """A DataFrame or an array, with its columns converted as a file's are."""
-    frame = pd.DataFrame(source)
-    if frame.empty:
-        raise ValueError("The table is empty.")
-    if not frame.columns.is_unique or frame.columns.nlevels > 1:
-        frame = frame.set_axis(unique_names(frame.columns), axis=1)
-    attrs = getattr(source, "attrs", {})
-    text = [*frame.select_dtypes("category"), *attrs.get("text", ())]
-    text = [n for n in text if n in frame and n not in (options.numeric or ())]
-    options.text = [*options.text, *text]
-    options.genuine = [*options.genuine, *attrs.get("genuine", ())]
-    notes = list(attrs.get("notes", ()))
-    table = convert_columns(frame, options, notes)
-    table.attrs = {"notes": notes, "source": attrs.get("source")}
-    return table
-
-
 def _left_out(
-    table: pd.DataFrame, columns: list[Hashable] | None, chosen: dict[Hashable, str]
+    table: pd.DataFrame,
+    columns: Collection[Hashable] | None,
+    chosen: dict[Hashable, str],
 ) -> dict[Hashable, str]:
     """The reason for each column that is not used."""
-    reasons = {}
-    for place, (name, column) in enumerate(table.items()):
-        if name in chosen:
-            reasons[name] = chosen[name]
-        elif columns is None or name not in columns:
-            reason = why_not(column, is_first=place == 0)
-            if reason or columns is not None:
-                reasons[name] = reason or "not chosen by you"
-        elif reason := why_unusable(column):
-            raise ValueError(f"Column {name!r} is {reason}. Take it out of columns=.")
-    return reasons
+    reasons = reasons_to_leave_out(table)
+    if columns is not None:
+        for name in table:
+            if name not in columns:
+                reasons.setdefault(name, "not chosen by you")
+            elif (why := reasons.pop(name, "")) in UNUSABLE and name not in chosen:
+                doubt = f"Column {name!r} is {why}, and PCA cannot use it."
+                raise Question(doubt, {"the others will do": {"columns": ...}})
+    return reasons | chosen
 
 
 def _measured_rows(
@@ -144,26 +153,29 @@ def _measured_rows(
     used = [name for name in table if name not in left_out]
     if len(used) < 2:
         why = "; ".join(f"{n!r} is {r}" for n, r in list(left_out.items())[:10])
-        hint = "separator=" if table.shape[1] == 1 else "columns="
-        raise ValueError(
+        answer: dict[str, dict[str, Any]] = {"those are measurements": {"columns": ...}}
+        if table.shape[1] == 1:
+            answer = {"the cells are separated in another way": {"separator": ...}}
+        raise Question(
             f"PCA needs two columns of measurements, and the table has {len(used)}"
-            f"{why and f' ({why})'}. If that is a mistake, pass {hint}."
+            f"{why and f' ({why})'}.",
+            answer,
         )
-    missing = table[used].isna()
+    missing = np.isnan(table[used].to_numpy())
     dropped = missing.any(axis=1) if gaps == "drop" else missing.all(axis=1)
     if dropped.any():
         lack = "a gap" if gaps == "drop" else "no measurement"
-        notes.append(f"Rows dropped for having {lack}: {dropped.sum():,}.")
-        table = table[~dropped.to_numpy()]
+        which = f"{table.index.name or 'index'} {some(table.index[dropped])}"
+        notes.append(f"Rows dropped for having {lack}: {dropped.sum():,} ({which}).")
+        table = table[~dropped]
     if len(table) < 3:
         raise ValueError(f"PCA needs three rows of data, and {len(table)} are usable.")
     if gaps == "drop":  # That can leave a column with one value.
-        for name in used:
-            if why_unusable(table[name]):
-                raise ValueError(
-                    f"Column {name!r} is constant in the rows without gaps. Pass "
-                    f'exclude=[{name!r}], or gaps="em".'
-                )
+        for j in np.flatnonzero(is_constant(table[used].to_numpy())):
+            raise ValueError(
+                f"Column {used[j]!r} is constant in the rows without gaps. Pass "
+                f'exclude=[{used[j]!r}], or gaps="em".'
+            )
     return table, used
 
 

@@ -1,185 +1,26 @@
-"""What `analyze` returns: the PCA of a table, and the statistics for reading it."""
+"""What `analyze` returns: statistics that can be drawn, shown and saved."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-from scipy.special import betaincinv, chdtri
-
-from ..engine.inputs import Array, component_count
-from ..engine.spectrum.covariance import Spectrum
-from ..models.pca import PCA
 from . import saving
-from .estimate import Estimate
-
-LEVEL = 0.99
+from .statistics import Statistics
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Analysis:
+class Analysis(Statistics):
     """The PCA of a table (chapter 15). A notebook shows it as a report.
 
     Attributes:
         columns: The names of the D columns that were used.
         left_out: The reason for leaving out each of the others.
+        doubts: The choices of columns that the reader should check.
         notes: What was decided about the file, its rows and its gaps.
         standardized: Whether the columns were standardised.
         table: The N rows that were used, with all their columns, under their labels.
     """
 
-    columns: list[Hashable]
-    left_out: dict[Hashable, str]
-    notes: list[str]
-    standardized: bool
-    table: pd.DataFrame
-    estimate: Estimate
-    requested: int | None
-    color: Hashable | None
-    source: str | None
-
-    @property
-    def n_rows(self) -> int:
-        """N, the number of rows used."""
-        return len(self.table)
-
-    @property
-    def filled(self) -> Array:
-        """The used columns (N×D), with each gap at its expected value."""
-        return self.estimate.filled
-
-    @property
-    def spectrum(self) -> Spectrum:
-        return self.estimate.spectrum
-
-    @property
-    def n_gaps(self) -> int:
-        """The number of missing values in the rows and columns used."""
-        return self.estimate.n_gaps
-
-    @cached_property
-    def pca(self) -> PCA:
-        """The fitted PCA, with every component unless `n_components` was given."""
-        return self.leading(self.requested or self._most)
-
-    @cached_property
-    def n_components(self) -> int:
-        """The M of the report, as given, else what `default_rule` keeps, or 2."""
-        M = self.requested or max(2, self.estimate.choose(self.default_rule))
-        return min(M, self.spectrum.rank)
-
-    @property
-    def default_rule(self) -> str:
-        """Parallel analysis, or 90% of the variance if not standardised."""
-        return "parallel" if self.standardized else "variance"
-
-    def with_components(self, n_components: int) -> "Analysis":
-        """The same analysis with another M, without fitting again."""
-        return replace(self, requested=component_count(n_components, self._most))
-
-    def leading(self, M: int) -> PCA:
-        """The PCA that keeps the first M components."""
-        S = self.spectrum
-        kept = S.directions[:, :M], S.variances[:M]
-        return PCA(S.mean, S.scale, *kept, S.total_variance, S.names)
-
-    @cached_property
-    def scores(self) -> pd.DataFrame:
-        """The scores on the components of `pca`, under the row labels."""
-        return _by_component(self.pca.transform(self.filled), self.table.index)
-
-    @property
-    def summary(self) -> pd.DataFrame:
-        """Each component's variance, explained ratio and cumulative ratio."""
-        every = self.leading(self._most)
-        ratios = every.explained_ratio
-        rows = np.array([every.variances, ratios, ratios.cumsum()])
-        return _by_component(rows, ["variance", "ratio", "cumulative"]).T
-
-    @cached_property
-    def rules(self) -> pd.Series:
-        """The M that each rule of `choose_components` gives, where the rule applies.
-
-        Kaiser's rule and parallel analysis need standardised columns.
-        Cross-validation needs a table with no gaps and at most 200,000 values.
-        """
-        answers = {rule: self.estimate.choose(rule) for rule in self.estimate.rules}
-        return pd.Series(answers, name="M")
-
-    @property
-    def coordinates(self) -> pd.DataFrame:
-        """Each direction times the standard deviation of its scores (D×M)."""
-        kept = self.leading(self.n_components)
-        return _by_component(kept.directions * np.sqrt(kept.variances), self.columns)
-
-    @property
-    def correlations(self) -> pd.DataFrame:
-        """The correlation of each variable with each component (D×M)."""
-        S = self.spectrum
-        return self.coordinates.div(np.sqrt(S.directions**2 @ S.variances), axis=0)
-
-    @property
-    def cos2(self) -> pd.DataFrame:
-        """The share of each variable's variance that each component holds (D×M)."""
-        return self.correlations**2
-
-    @property
-    def contributions(self) -> pd.DataFrame:
-        """Each variable's percentage of each component (D×M); columns sum to 100."""
-        directions = self.leading(self.n_components).directions
-        return _by_component(100 * directions**2, self.columns)
-
-    @property
-    def supplementary(self) -> pd.DataFrame:
-        """The correlation of each numeric supplementary column with each component."""
-        scores = self._kept_scores
-        found = {name: scores.corrwith(v) for name, v in self._extras(numeric=True)}
-        return pd.DataFrame(found, index=scores.columns).T
-
-    @property
-    def categories(self) -> pd.DataFrame:
-        """The mean scores of each category of the supplementary columns of text."""
-        scores = self._kept_scores
-        found = {
-            f"{name}: {category}": rows.mean()
-            for name, values in self._extras(numeric=False)
-            for category, rows in scores.groupby(values)
-        }
-        return pd.DataFrame(found, index=scores.columns).T
-
-    @cached_property
-    def distances(self) -> pd.DataFrame:
-        """Each row's Hotelling `T2` within the M components, and squared `residual`."""
-        kept, Z = self.leading(self.n_components), self._kept_scores.to_numpy()
-        off = (self.filled - kept.mean) / kept.scale - Z @ kept.directions.T
-        residual = np.vecdot(off, off) * (self.n_components < self.spectrum.rank)
-        found = {"T2": Z**2 @ (1 / kept.variances), "residual": residual}
-        return pd.DataFrame(found, self.table.index)
-
-    @property
-    def limits(self) -> pd.Series:
-        """The `T2` and `residual` that 1% of Gaussian rows would exceed."""
-        N, M = self.n_rows, self.n_components
-        rest = self.spectrum.variances[M:]
-        T2 = residual = np.inf
-        if M < N - 1:  # A beta law, since each row helped to fit the model.
-            T2 = (N - 1) * betaincinv(M / 2, (N - M - 1) / 2, LEVEL)
-        if rest.any():  # The scaled χ² with the same mean and variance.
-            weight = (rest**2).sum() / rest.sum()
-            residual = weight * chdtri(rest.sum() / weight, 1 - LEVEL)
-        return pd.Series({"T2": T2, "residual": residual})
-
-    @property
-    def unusual(self) -> pd.DataFrame:
-        """The `distances` of the rows that pass a limit, the furthest past it first."""
-        excess = (self.distances / self.limits).max(axis=1).to_numpy()
-        order = np.argsort(-excess, kind="stable")
-        return self.distances.iloc[order[excess[order] > 1]]
-
+    # The report is imported late, so that scores never wait for matplotlib.
     def plot(self, kind: str, ax: Any) -> None:
         """Draw the "scree", "scores", "circle" or "biplot" on matplotlib axes."""
         from .report.plots import draw
@@ -213,25 +54,3 @@ class Analysis:
         from .report.sections import show
 
         show(self)
-
-    @property
-    def _most(self) -> int:
-        return min(self.n_rows - 1, len(self.columns))
-
-    @cached_property
-    def _kept_scores(self) -> pd.DataFrame:
-        """The first M scores, indexed by position because labels may repeat."""
-        return self.scores.iloc[:, : self.n_components].reset_index(drop=True)
-
-    def _extras(self, numeric: bool) -> list[tuple[Hashable, pd.Series]]:
-        return [
-            (name, self.table[name].reset_index(drop=True))
-            for name, reason in self.left_out.items()
-            if reason == "supplementary"
-            and (self.table[name].dtype == float) == numeric
-        ]
-
-
-def _by_component(values: Array, index: Any) -> pd.DataFrame:
-    names = [f"PC{m}" for m in range(1, values.shape[1] + 1)]
-    return pd.DataFrame(values, index, names, copy=False)

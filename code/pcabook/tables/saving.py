@@ -1,6 +1,9 @@
 """Write results without running the reader's text or replacing the reader's files."""
 
 import csv
+import os
+import secrets
+import shutil
 from os import PathLike
 from pathlib import Path
 
@@ -30,7 +33,10 @@ def _inert(label: object) -> str:
 def write(
     path: str | PathLike[str], text: str, source: str | None, overwrite: bool
 ) -> Path:
-    """Write UTF-8 to a new file or, if allowed, over any file but the `source`."""
+    """Write UTF-8 to a new file or, if allowed, over any file but the `source`.
+
+    A failure part-way leaves the old file whole, and no new one.
+    """
     path = Path(path).expanduser()
     if path.exists():
         if source and Path(source).exists() and path.samefile(source):
@@ -39,5 +45,20 @@ def write(
             raise FileExistsError(
                 f"{path} exists. Save under another name, or pass overwrite=True."
             )
-    path.write_bytes(text.encode())
+    target = path.resolve()  # A link stays a link.
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"There is no folder {path.parent} to save in.")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(f"{path} is read-only. Save under another name.")
+    draft = target.with_name(f".{secrets.token_hex(8)}.draft")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
     return path

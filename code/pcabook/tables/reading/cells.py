@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -33,6 +34,14 @@ _DIGITS = {
         rf"({re.escape(mark)}[0-9]*)?"
     )
     for mark, group in {".": "[, '’]", ",": "[. '’]"}.items()
+}
+# As a number, such a label would lose its leading zeros or its last digits.
+CODE = re.compile(r"0[0-9]+|[0-9]{16,}|0[1-9]\.(19|20)[0-9]{2}")
+# Cells that differ only in their non-zero digits are read alike.
+SHAPE = str.maketrans("23456789", "11111111")
+_PLAIN = {
+    mark: re.compile(rf"(?!({CODE.pattern})$)[-+]?{part}[0-9]+([eE][-+]?[0-9]+)?")
+    for mark, part in {".": r"([0-9]*\.)?", ",": "([0-9]*,)?", None: ""}.items()
 }
 
 
@@ -85,3 +94,25 @@ def as_number(cell: object) -> Number | None:
             readings[mark] = -size if negative else size
     unit = (match["currency"] or "") + (match["unit"] or "").strip()
     return Number(readings, unit) if readings else None
+
+
+def proven_marks(numbers: Iterable[Number | None]) -> set[str]:
+    """The decimal marks without which one of these numbers would make no sense."""
+    return {mark for n in numbers if n and len(n.readings) == 1 for mark in n.readings}
+
+
+def plain_numbers(
+    cells: Iterable[Any], mark: str | None, gaps: Collection[str] = ()
+) -> list[float] | None:
+    """The values, if each cell is a gap or a number that needs no interpreting."""
+    values, is_plain = [], _PLAIN[mark].fullmatch
+    for cell in cells:
+        if type(cell) is float or (type(cell) is int and abs(cell) < 10**15):
+            values.append(cell)
+        elif type(cell) is str and cell.strip() in gaps:
+            values.append(float("nan"))
+        elif type(cell) is str and is_plain(cell):
+            values.append(float(cell.replace(",", ".")))
+        else:
+            return None
+    return values

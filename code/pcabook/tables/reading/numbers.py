@@ -2,44 +2,58 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...engine.inputs import Array
-from .cells import ALWAYS_MISSING, Number, as_number, as_text, is_missing
-from .options import Options
+from ..columns import why_no_measurement
+from .cells import (
+    ALWAYS_MISSING,
+    CODE,
+    MISSING,
+    as_number,
+    as_text,
+    is_missing,
+    plain_numbers,
+    proven_marks,
+)
+from .codes import blank_codes, describe, doubtful_codes
+from .grid import Dialect
+from .options import Options, Question, codes_of, extended, some
 
-_MISSING_CODE = re.compile(r"-9|-?9{2,7}(\.9+)?|-?888+|-32768")
-_SURVEY_CODES = (-9, -8, -7, -2, -1, 9, 97, 98, 99)
 _INEXACT = re.compile(r"[<>≤≥~] ?\d+[.,]\d|.*\d ?±")
-# As a number, such a label would lose its leading zeros or its last digits.
-CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
+_DIGITS = re.compile(r"[0-9]+|[01][0-9]\.[0-9]{4}")
 
 
-def proven_marks(numbers: Iterable[Number | None]) -> set[str]:
-    """The decimal marks without which one of these numbers would make no sense."""
-    return {mark for n in numbers if n and len(n.readings) == 1 for mark in n.readings}
-
-
-def require_columns(names: Iterable[Hashable], table: pd.DataFrame) -> None:
+def require_columns(names: Iterable[Any], table: pd.DataFrame) -> None:
     """Refuse a name that is not one of the table's."""
     for name in names:
-        if name not in table.columns:
-            known = ", ".join(map(repr, table.columns[:30]))
+        if name is not ... and name not in table.columns:
+            known = some(map(repr, table.columns), 30)
             raise ValueError(f"There is no column {name!r}. The columns are {known}.")
 
 
 class _Column:
     """A column of mixed cells, each distinct one parsed once."""
 
-    def __init__(self, cells: pd.Series, missing: Collection[str | float]) -> None:
-        self.name, self.rows = cells.name, cells.index
+    def __init__(self, cells: pd.Series, options: Options) -> None:
+        self.name, self.rows, self.options = cells.name, cells.index, options
         self.places, distinct = pd.factorize(cells)
-        spellings = set(map(as_text, missing))
-        kept = ["" if as_text(c) in spellings else c for c in distinct.tolist()]
-        self.texts = list(map(as_text, kept))
+        spellings = set(map(as_text, codes_of(options.missing, self.name)))
+        self.texts = list(map(as_text, kept := distinct.tolist()))
+        self.gaps = (spellings | MISSING).intersection(self.texts)
+        if spellings:
+            self.texts = ["" if text in spellings else text for text in self.texts]
+            kept = [text and cell for text, cell in zip(self.texts, kept, strict=True)]
+        ranks = {as_text(w).casefold(): n for n, w in enumerate(options.levels, 1)}
+        words = [text.casefold() for text in self.texts if not is_missing(text)]
+        self.is_ranked = sum(word in ranks for word in words) > len(words) / 2
+        if self.is_ranked:
+            kept = [ranks.get(text.casefold()) for text in self.texts]
+            self.gaps = {gap for gap in self.gaps if gap.casefold() not in ranks}
         self.numbers = {i: n for i, n in enumerate(map(as_number, kept)) if n}
         self.strays = [
             i
@@ -49,22 +63,29 @@ class _Column:
         self.units = Counter(n.unit for n in self.numbers.values() if n.unit)
         self.unit = max(self.units, key=self.units.__getitem__, default="")
 
-    def holds_numbers(self) -> bool:
+    def holds_numbers(self, is_first: bool) -> bool:
         """Whether the column is meant as numbers, even if some cells spoil it."""
         texts = [self.texts[i] for i in self.numbers]
-        is_code = all(map(str.isdigit, texts)) and any(map(CODE.fullmatch, texts))
-        if is_code or len(self.units) > 4:  # "5 May" and "12 Elm" have no real units.
+        is_code = all(map(_DIGITS.fullmatch, texts)) and any(map(CODE.fullmatch, texts))
+        # "5 May", "12 Elm" and "1998 Q2" have words where units would be.
+        is_real = any(as_number(f"1{u}") or as_number(f"{u}1") for u in self.units)
+        if is_code or len(self.units) > (4 if is_real else 1):
             return False
+        if self.strays and self.numbers:  # An id such as 6b spoils no measurement.
+            rough = [self.numbers.get(i) for i in range(len(self.texts))]
+            values = self.spread([n.value if n else np.nan for n in rough], float)
+            if why_no_measurement(self.name, values.to_numpy(), is_first):
+                return False
         # A lab may report "ND" or "<0.1" more often than it reports a value.
         words = [i for i in self.strays if not _INEXACT.match(self.texts[i])]
-        if not words or len(self.numbers) >= 3 * len(words):
+        if self.is_ranked or not words or len(self.numbers) >= 3 * len(words):
             return True
         counts = np.bincount(self.places[self.places >= 0])
         return counts[words].sum() < counts[[*self.numbers, *self.strays]].sum() / 2
 
     def cell(self, i: int) -> str:
-        row = self.rows[np.argmax(self.places == i)]
-        return f"Column {self.name!r} has {self.texts[i][:60]!r} in row {row}"
+        row = int(np.argmax(self.places == i))
+        return describe(self.name, repr(self.texts[i][:60]), self.rows, row)
 
     def spread(self, values: list, dtype: type) -> pd.Series:
         """One value a row, from one value a distinct cell."""
@@ -77,124 +98,119 @@ class _Column:
             gaps -= {"NA"}  # Namibia, or North America
         return self.spread([np.nan if t in gaps else t for t in self.texts], object)
 
-    def to_numbers(self, decimal: str | None, likely: str | None) -> pd.Series:
-        """Read by `decimal`, else by the column's own evidence, else by `likely`."""
+    def to_numbers(self, likely: str | None) -> pd.Series:
+        """Read by the option, else by the column's own evidence, else by `likely`."""
+        options = self.options
+        is_text = {"the column is text": {"text": [*options.text, self.name]}}
         if self.strays:
             first, others = self.strays[0], len(self.strays) - 1
-            raise ValueError(
+            gaps = extended(options.missing, {...: [self.texts[first]]})
+            raise Question(
                 f"{self.cell(first)}, which is not a number"
                 + (f" (nor are {others} other entries)" if others else "")
-                + f". Correct it, or pass missing=[{self.texts[first][:60]!r}] to make "
-                f"it a gap, or text=[{self.name!r}] to keep the column as text."
+                + ". If it is a slip, correct it.",
+                {'it means "missing"': {"missing": gaps}} | is_text,
             )
         votes = Counter(m for n in self.numbers.values() for m in proven_marks([n]))
-        mark = decimal or (votes.most_common(1)[0][0] if votes else likely)
+        mark = options.decimal or (votes.most_common(1)[0][0] if votes else likely)
         unit, values = self.unit, [np.nan] * len(self.texts)
         for i, number in self.numbers.items():
             if mark is None and len(set(number.readings.values())) > 1:
                 point, comma = number.readings.values()
-                raise ValueError(
-                    f"{self.cell(i)}, which could be {point:g} or {comma:g}. Pass "
-                    'decimal="." for the first or decimal="," for the second.'
+                raise Question(
+                    f"{self.cell(i)}, which could be {point:g} or {comma:g}.",
+                    {
+                        f"it is {point:g}": {"decimal": "."},
+                        f"it is {comma:g}": {"decimal": ","},
+                    },
                 )
             if mark and mark not in number.readings:
-                raise ValueError(
-                    f"{self.cell(i)}, but its decimal mark is {mark!r}. Correct the "
-                    "cell, or the option decimal=."
+                other = min(number.readings)
+                raise Question(
+                    f"{self.cell(i)}, but its decimal mark is {mark!r}. If it is a "
+                    "slip, correct it.",
+                    {f"the mark is {other!r}": {"decimal": other}} | is_text,
                 )
             values[i] = number.readings[mark or "."]
             # A bare 39 among millimetres is clear; a bare 0.5 among percentages is not.
             if number.unit != unit and (number.unit or (unit == "%" and values[i])):
-                raise ValueError(
-                    f"{self.cell(i)}, but other cells are in {unit!r}. Use one unit, "
-                    f"or pass text=[{self.name!r}] to keep the column as text."
-                )
+                doubt = f"{self.cell(i)}, but other cells are in {unit!r}."
+                raise Question(f"{doubt} Use one unit.", is_text)
         return self.spread(values, float)
 
 
-def _is_code(extreme: float, values: Array) -> bool:
-    """Whether a column's least or greatest value seems to stand for "missing"."""
-    if extreme in _SURVEY_CODES:
-        answers = values[~np.isnan(values) & ~np.isin(values, _SURVEY_CODES)]
-        if len(answers) >= 20 and np.isin(answers, range(1, 8)).all():
-            return bool(extreme < 0 or extreme > answers.max() + 2)
-    if not _MISSING_CODE.fullmatch(f"{extreme:.12g}"):
-        return False
-    rest = values[~np.isnan(values) & (values != extreme)]
-    return len(rest) >= 3 and bool(
-        extreme < 0 <= rest.min()
-        or (extreme != -9 and np.abs(rest - extreme).min() > 1.5 * np.ptp(rest))
-    )
-
-
-def _check_extremes(column: pd.Series, genuine: Collection[float]) -> None:
-    """Refuse infinity, and a code such as −999 that lies far from the real values."""
-    values = column.to_numpy()
-    for extreme in np.fmin.reduce(values), np.fmax.reduce(values):
-        code = f"{extreme:.12g}"
-        if np.isinf(extreme):
-            problem = f'which PCA cannot use. Correct it, or pass missing=["{code}"]'
-        elif extreme not in genuine and _is_code(extreme, values):
-            problem = (
-                f'which looks like a code for "missing". Pass missing=[{code}] if it '
-                f"is one, or genuine=[{code}] if it is a measurement"
-            )
-        else:
-            continue
-        row = column.index[np.argmax(values == extreme)]
-        raise ValueError(f"Column {column.name!r} has {code} in row {row}, {problem}.")
-
-
 def convert_columns(
-    table: pd.DataFrame,
-    options: Options,
-    notes: list[str],
-    marks: Collection[str] = (),
-    usual_mark: str | None = None,
+    table: pd.DataFrame, options: Options, notes: list[str], dialect: Dialect
 ) -> pd.DataFrame:
-    """Make each column float64 or text. Errors name rows by the table's index.
-
-    `marks` are the decimal marks of the columns that are numbers already, and
-    `usual_mark` is the one to assume where no cell settles it.
-    """
-    require_columns([*options.text, *(options.numeric or ())], table)
+    """Make each column float64 or text. Errors name rows by the table's index."""
+    as_written, wanted = {*options.text, *options.unread}, options.numeric
+    for given in as_written, wanted or (), options.missing, options.genuine:
+        require_columns(given, table)
+    names, gaps = table.columns, set(dialect.gaps)
+    X, is_plain = _plain_columns(table, options, dialect.mark, gaps)
+    is_plain &= ~names.isin(as_written)
     mixed = {
-        name: _Column(cells, options.missing)
-        for name, cells in table.items()
-        if cells.dtype.kind not in "fiu"
-        or name in options.text
-        or (cells.dtype.kind != "f" and (cells >= 10**15).any())
+        j: _Column(table.iloc[:, j], options)
+        for j in np.flatnonzero(~is_plain).tolist()
     }
     numeric = {
-        name: column
-        for name, column in mixed.items()
-        if name not in options.text
-        and (name in (options.numeric or ()) or column.holds_numbers())
+        j: column
+        for j, column in mixed.items()
+        if names[j] not in as_written
+        and (names[j] in (wanted or ()) or column.holds_numbers(is_first=j == 0))
     }
-    numbers = (n for column in numeric.values() for n in column.numbers.values())
-    marks = {*marks, *proven_marks(numbers)}
-    likely = None if len(marks) > 1 else next(iter(marks), usual_mark)
+    marks = proven_marks(n for c in numeric.values() for n in c.numbers.values())
+    marks |= {dialect.mark} if dialect.mark and dialect.proven else set()
+    likely = None if len(marks) > 1 else next(iter(marks), dialect.usual)
     if (options.decimal or likely) == ",":
         notes.append("The decimal mark is a comma.")
-    codes = [n.value for n in map(as_number, options.missing) if n]
-    codes += [float(code) for code in options.missing if str(code) in ("inf", "-inf")]
+    texts = {j: column.to_text() for j, column in mixed.items() if j not in numeric}
 
-    converted = {}
-    for name, cells in table.items():
-        if name in mixed and name not in numeric:
-            converted[name] = mixed[name].to_text()
-            continue
+    def settle(j: int, question: Question) -> None:
+        if wanted is None or names[j] in wanted:
+            raise question
+        texts[j], X[:, j] = _Column(table.iloc[:, j], options).to_text(), np.nan
+        notes.append(f"Kept as text: {question.doubt}")
+
+    for j, column in numeric.items():
         try:
-            if name in numeric:
-                cells = numeric[name].to_numbers(options.decimal, likely)
-                if unit := numeric[name].unit:
-                    notes.append(f"Column {name!r} is in {unit}.")
-            values = cells.astype(float)
-            converted[name] = values.mask(values.isin(codes)) if codes else values
-            _check_extremes(converted[name], options.genuine)
-        except ValueError as error:
-            if options.numeric is None or name in options.numeric:
-                raise
-            converted[name] = _Column(table[name], options.missing).to_text()
-            notes.append(f"Kept as text: {error}")
-    return pd.DataFrame(converted, copy=False)
+            X[:, j] = column.to_numbers(likely)
+        except Question as error:
+            settle(j, error)
+            continue
+        gaps |= column.gaps
+        notes += [f"Column {names[j]!r} is in {column.unit}."] * bool(column.unit)
+    if ranked := [column.name for column in numeric.values() if column.is_ranked]:
+        scale = some((f"{word} = {n}" for n, word in enumerate(options.levels, 1)), 11)
+        notes.append(f"In {some(ranked)} the answers are scored: {scale}.")
+    if gaps := gaps - ALWAYS_MISSING:
+        notes.append(f"Read as gaps: {some(map(repr, sorted(gaps)), 10)}.")
+    X[:, list(texts)] = np.nan
+    blank_codes(X, names, options, notes)
+    for j, question in doubtful_codes(X, table, options):
+        settle(j, question)
+
+    result = pd.DataFrame(X, table.index, copy=False)
+    if texts:
+        words = pd.DataFrame({j: text.array for j, text in texts.items()}, table.index)
+        result = pd.concat([result.drop(columns=list(texts)), words], axis=1)
+    return result.sort_index(axis=1).set_axis(names, axis=1)
+
+
+def _plain_columns(
+    table: pd.DataFrame, options: Options, mark: str | None, gaps: set[str]
+) -> tuple[Array, Any]:
+    """The values of the columns that need no interpreting, and which those are.
+    The spellings of "missing" that they hold are added to `gaps`."""
+    kinds = np.array([dtype.kind for dtype in table.dtypes])
+    X, is_plain = np.full(table.shape, np.nan, order="F"), np.isin(kinds, list("fiu"))
+    X[:, is_plain] = table.loc[:, is_plain].to_numpy(float, na_value=np.nan)
+    whole = np.isin(kinds, list("iu"))
+    is_plain[whole] = ~(X[:, whole] >= 10**15).any(axis=0)  # too long for a float
+    spellings = MISSING.union(c for c in options.missing[...] if isinstance(c, str))
+    places = np.flatnonzero(kinds == "O")
+    for j, cells in zip(places, table.iloc[:, places].to_numpy(object).T, strict=True):
+        if (values := plain_numbers(cells, mark, spellings)) is not None:
+            X[:, j], is_plain[j] = values, True
+            gaps.update(c.strip() for c in cells[np.isnan(values)] if type(c) is str)
+    return X, is_plain

@@ -1,14 +1,35 @@
-"""The options of `read_table`, checked once and passed on together."""
+"""The options of `read_table`, and the error that asks for one."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
 
 Header = int | Literal[False] | None
+Codes = Collection[str | float] | Mapping[Any, Collection[str | float]]
 FILE_OPTIONS = ("sheet", "encoding", "separator", "header", "footer")
-CELL_OPTIONS = ("decimal", "missing", "genuine", "text", "numeric")
+
+
+class Question(ValueError):
+    """A doubt that only the reader can settle.
+
+    `answers` gives, for each thing that may be the case, the options that say so.
+    A value of `...` is for the reader to supply.
+    """
+
+    def __init__(self, doubt: str, answers: dict[str, dict[str, Any]]) -> None:
+        super().__init__(doubt, answers)
+        self.doubt, self.answers = doubt, answers
+
+    def __str__(self) -> str:
+        ways = (
+            " and ".join(f"{name}={value!r}" for name, value in options.items())
+            + f" if {case}"
+            for case, options in self.answers.items()
+        )
+        return f"{self.doubt} Pass {', or '.join(ways).replace('Ellipsis', '...')}."
 
 
 @dataclass
@@ -20,9 +41,11 @@ class Options:
     separator: str | None = None
     header: Header = None
     footer: int | None = None
+    observations: str | None = None
     decimal: str | None = None
-    missing: Collection[str | float] = ()
-    genuine: Collection[float] = ()
+    missing: Any = ()  # this and the next become lists by column; `...` is every one
+    genuine: Any = ()
+    levels: Collection[str] = ()
     text: Collection[Hashable] = ()
     numeric: Collection[Hashable] | None = None
 
@@ -32,13 +55,37 @@ class Options:
         is_row = type(self.header) is int and self.header > 0
         if not (is_row or self.header is None or self.header is False):
             raise ValueError("header must be a row number, counted from 1, or False.")
+        if self.observations not in (None, "rows", "columns"):
+            raise ValueError('observations must be "rows" or "columns".')
         if self.decimal not in (None, ".", ","):
             raise ValueError(f'decimal must be "." or ",", not {self.decimal!r}.')
-        self.missing, self.genuine = listed(self.missing), listed(self.genuine)
-        self.text = listed(self.text)
-        self.numeric = None if self.numeric is None else listed(self.numeric)
+        self.missing, self.genuine = by_column(self.missing), by_column(self.genuine)
+        self.levels, self.text = listed(self.levels), listed(self.text)
+        self.numeric = None if self.numeric is None else set(listed(self.numeric))
+        self.unread: set[Hashable] = set()  # kept as text too, though nobody said so
 
 
 def listed(values: Any) -> list[Any]:
     """The values as a list, where a lone name or number stands for a list of one."""
     return [values] if np.isscalar(values) else list(values)
+
+
+def by_column(codes: Codes) -> dict[Any, list[Any]]:
+    given = codes if isinstance(codes, Mapping) else {...: codes}
+    return {...: []} | {name: listed(values) for name, values in given.items()}
+
+
+def codes_of(codes: dict[Any, list[Any]], name: Hashable) -> list[Any]:
+    return codes[...] + codes.get(name, [])
+
+
+def extended(codes: dict[Any, list[Any]], more: dict[Any, list[Any]]) -> Codes:
+    """Both sets of codes, as the reader would write them."""
+    both = {name: codes.get(name, []) + more.get(name, []) for name in codes | more}
+    return {n: c for n, c in both.items() if c} if len(both) > 1 else both[...]
+
+
+def some(items: Iterable[object], most: int = 5) -> str:
+    """The first few items, for a message."""
+    first = [str(item)[:60] for item in islice(items, most + 1)]
+    return ", ".join(first[:most] + ["…"] * (len(first) > most))

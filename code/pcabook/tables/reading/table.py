@@ -1,20 +1,25 @@
-"""Read a CSV, TSV or Excel file as people save it."""
+"""Read a text file or a workbook as people save it."""
 
 from collections.abc import Collection
 from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
+import numpy as np
 import pandas as pd
 
 from .cells import as_text
-from .footers import drop_footer, drop_totals
-from .formats import MAX_BYTES, check_size, read_grid
-from .layout import unique_names
+from .footers import drop_footer, drop_summaries
+from .grid import MAX_BYTES, ROW, Grid, check_size
+from .layout import Rows, skipped, unique_names
+from .lines import uneven
 from .numbers import convert_columns
-from .options import Header, Options
+from .options import Codes, Header, Options, some
+from .text import read_text
+from .turning import OBSERVATION, ask_orientation, turn
+from .workbooks import OLD_EXCEL, ZIP, read_sheet
 
 Source = str | PathLike[str] | IO[bytes]
 
@@ -27,13 +32,15 @@ def read_table(
     separator: str | None = None,
     header: Header = None,
     footer: int | None = None,
+    observations: Literal["rows", "columns"] | None = None,
     decimal: str | None = None,
-    missing: Collection[str | float] = (),
-    genuine: Collection[float] = (),
+    missing: Codes = (),
+    genuine: Codes = (),
+    levels: Collection[str] = (),
     text: Collection[str] = (),
     numeric: Collection[str] | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV or Excel file into columns of float64 or text (chapter 15).
+    """Read a text file or a workbook into columns of float64 or text (chapter 15).
 
     Titles, units rows, totals, footnotes and empty rows are skipped, and
     `attrs["notes"]` of the result says what was decided. The options are needed only
@@ -41,16 +48,20 @@ def read_table(
 
     Args:
         path: A file's path, or a file opened in binary mode. At most 500 MB (for a
-            workbook, once unpacked) and 20,000 columns.
+            workbook, once unpacked) and 250,000 columns.
         sheet: The name of a workbook's sheet.
         encoding: Such as `"cp1251"`. UTF-8, UTF-16, Western and Korean are detected.
-        separator: The character between cells. Comma, semicolon, tab and bar are
-            detected.
+        separator: The character between cells, or `" "` for any white space. That,
+            comma, semicolon, tab and bar are detected.
         header: The row of names, counted from 1 as a spreadsheet does, or `False`.
         footer: How many filled rows to skip at the end. With 0, totals are kept.
+        observations: `"rows"`, or `"columns"` if each column of the file is one
+            observation. The result then has them in rows, named in its first column.
         decimal: `"."` or `","`; the other then marks thousands.
-        missing: Further spellings or codes of "missing", such as `["n.d.", -999]`.
-        genuine: Numbers that look like such codes but are measurements.
+        missing: Further spellings or codes of "missing", such as `["n.d.", -999]`,
+            or by column, as in `{"q2": [99]}`, where the key `...` means every one.
+        genuine: Numbers that look like such codes but are measurements, likewise.
+        levels: Answers in words, from low to high, to be scored 1, 2, 3, ….
         text: Columns to keep as text.
         numeric: Columns that must be numbers. If given, a spoiled cell in any other
             column leaves that column as text, with a note.
@@ -59,8 +70,8 @@ def read_table(
         ValueError: If the file is ambiguous, or a cell spoils a column of numbers.
             The message names the cell and the option that settles it.
     """
-    layout = sheet, encoding, separator, header, footer
-    options = Options(*layout, decimal, missing, genuine, text, numeric)
+    layout = sheet, encoding, separator, header, footer, observations
+    options = Options(*layout, decimal, missing, genuine, levels, text, numeric)
     return read_numbered(path, options).reset_index(drop=True)
 
 
@@ -76,46 +87,65 @@ def read_numbered(path: Source, options: Options) -> pd.DataFrame:
     notes: list[str] = []
     # Asking for the whole limit at once would reserve that much memory.
     pieces = islice(iter(partial(path.read, MAX_BYTES // 10), b""), 11)
-    grid = read_grid(b"".join(pieces), options, notes)
-    cells = drop_footer(_drop_empty_rows(grid.cells), options.footer, notes)
-    table = _name_columns(cells, grid.names)
-    table = convert_columns(table, options, notes, grid.marks, grid.usual_mark)
+    content = b"".join(pieces)
+    check_size(len(content))
+    read = read_sheet if content.startswith((ZIP, OLD_EXCEL)) else read_text
+    grid = read(content, options, notes)
+    headings, dialect = grid.layout.headings, grid.dialect
+    table = _named(grid, options, notes)
+    below = int(np.sum(grid.cells.index > table.index[-1]))
+    del content, grid  # A large file is in memory often enough.
+    table = oriented(table, headings, options, notes)
+    notes += [skipped(number, row, "a heading") for number, row in headings.items()]
+    table = convert_columns(table, options, notes, dialect)
     if options.footer is None:
-        table = drop_totals(table, notes)
+        table = drop_summaries(table, below, notes)
     name = getattr(path, "name", None)
     table.attrs = {
         "notes": notes,
         "source": str(Path(name).resolve()) if isinstance(name, str) else None,
-        "text": options.text,  # so that analyze respects these two
+        "turned": options.observations == "columns",
+        # So that analyze does not ask again:
+        "text": [*options.text, *options.unread],
         "genuine": options.genuine,
     }
     return table
 
 
-def _drop_empty_rows(cells: pd.DataFrame) -> pd.DataFrame:
-    empty = cells.select_dtypes("number").isna().all(axis=1).to_numpy(copy=True)
-    for _, column in cells.select_dtypes(exclude="number").items():
-        empty[empty] = [not as_text(cell) for cell in column[empty]]
-    if empty.all():
-        raise ValueError("The file has no rows of data.")
-    return cells[~empty] if empty.any() else cells
+def oriented(
+    table: pd.DataFrame, headings: Rows, options: Options, notes: list[str]
+) -> pd.DataFrame:
+    """The table with one observation a row."""
+    if options.observations is None:
+        ask_orientation(table, headings)
+    if options.observations != "columns":
+        return table
+    options.unread.add(OBSERVATION)
+    table = turn(table, headings, notes)
+    return drop_footer(table, None, notes) if options.footer is None else table
 
 
-def _name_columns(cells: pd.DataFrame, names: list[str] | None) -> pd.DataFrame:
-    """Attach the names, and drop the columns that have neither name nor value."""
+def _named(grid: Grid, options: Options, notes: list[str]) -> pd.DataFrame:
+    """The rows of data under their names, less the columns with no name or value."""
+    cells, names = grid.cells.rename_axis(ROW), grid.layout.names
+    cells = drop_footer(cells, options.footer, notes)
+    if blank := np.diff(cells.index).sum() + 1 - len(cells):
+        notes.append(f"Rows without data between those with it: {blank:,}.")
     given = dict(enumerate(names or []))
+    cells = cells.reindex(columns=range(max(cells.shape[1], len(given))))
     kept = [j for j in cells if given.get(j) or any(map(as_text, cells[j]))]
-    if names is None:
-        labels = [f"column {place}" for place in range(1, len(kept) + 1)]
-    elif kept[-1] < len(names):
-        labels = unique_names(names[j] for j in kept)
-    elif kept[-1] == len(names) and cells[kept[-1]].notna().mean() > 0.5:
-        # R's write.table gives the row names no heading.
-        labels = unique_names(["", *names][j] for j in kept)
-    else:
-        raise ValueError(
-            f"Row {cells[kept[-1]].first_valid_index()} has more cells than the header "
-            "has names. Put quotes round any cell that contains the separator, or "
-            "pass separator= or header=."
-        )
-    return cells[kept].set_axis(labels, axis=1)
+    if not kept:
+        raise ValueError("The file has no rows of data.")
+    if grid.widths is not None:
+        widths = grid.widths[cells.index]
+        width = widths.mode().max() if names is None else len(names)
+        if kept[-1] >= width:
+            raise uneven(cells[kept[-1]].map(as_text).astype(bool).idxmax(), more=True)
+        if len(short := widths.index[widths <= kept[-1]]):
+            if grid.spaced:
+                raise uneven(short[0], more=False)
+            notes.append(f"Rows that end early, and so in gaps: {some(short)}.")
+    labels = [f"column {place}" for place in range(1, len(kept) + 1)]
+    if names is not None:
+        labels = unique_names(given.get(j) for j in kept)
+    return cells.iloc[:, kept].set_axis(labels, axis=1)

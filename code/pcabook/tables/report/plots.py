@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -17,9 +17,7 @@ from ...engine.inputs import Array
 from ...teaching import style
 from ..columns import MOST_GROUPS
 from ..reading.cells import as_text
-
-if TYPE_CHECKING:
-    from ..result import Analysis
+from ..statistics import Statistics
 
 MOST_ARROWS = 15
 MOST_BARS = 20
@@ -36,7 +34,7 @@ _FONTS = (
 _MARKERS = "o^sDvP<X>*"
 
 
-def draw(analysis: "Analysis", kind: str, ax: Axes) -> None:
+def draw(analysis: Statistics, kind: str, ax: Axes) -> None:
     """Draw one figure, with the reader's names as plain text."""
     kinds = {"scree": _scree, "scores": _scores, "circle": _circle, "biplot": _biplot}
     if kind not in kinds:
@@ -46,7 +44,7 @@ def draw(analysis: "Analysis", kind: str, ax: Axes) -> None:
         kinds[kind](analysis, ax)
 
 
-def font_advice(analysis: "Analysis") -> str | None:
+def font_advice(analysis: Statistics) -> str | None:
     """What to install, if the figures have characters that no font here can draw."""
     names = [*analysis.columns, *analysis.supplementary.index, analysis.color]
     lacking = _undrawable("".join(map(as_text, [*names, *_groups(analysis)])))
@@ -82,7 +80,7 @@ def _short(name: object) -> str:
     return text if len(text) <= 22 else f"{text[:12]}…{text[-9:]}"
 
 
-def _scree(analysis: "Analysis", ax: Axes) -> None:
+def _scree(analysis: Statistics, ax: Axes) -> None:
     shares = 100 * analysis.summary.iloc[:MOST_BARS]
     places = np.arange(1, len(shares) + 1)
     colors = np.where(places <= analysis.n_components, style.MODEL, style.DATA)
@@ -94,7 +92,7 @@ def _scree(analysis: "Analysis", ax: Axes) -> None:
     ax.legend(loc="center right")
 
 
-def _plane(analysis: "Analysis", ax: Axes) -> None:
+def _plane(analysis: Statistics, ax: Axes) -> None:
     first, second = analysis.leading(2).explained_ratio
     ax.set(xlabel=f"PC1 ({first:.1%})", ylabel=f"PC2 ({second:.1%})")
     ax.set_aspect("equal", adjustable="datalim")
@@ -102,7 +100,7 @@ def _plane(analysis: "Analysis", ax: Axes) -> None:
         line(0, color=style.DATA, linewidth=0.6, zorder=0)
 
 
-def _groups(analysis: "Analysis") -> dict[str, Any]:
+def _groups(analysis: Statistics) -> dict[str, Any]:
     """The rows of each colour. The rarest values share one if there are too many."""
     if analysis.color is None:
         return {}
@@ -113,7 +111,7 @@ def _groups(analysis: "Analysis") -> dict[str, Any]:
     return {name: (names == name).to_numpy() for name in sorted(names.unique())}
 
 
-def _points(analysis: "Analysis", ax: Axes, groups: dict[str, Any]) -> Array:
+def _points(analysis: Statistics, ax: Axes, groups: dict[str, Any]) -> Array:
     Z = analysis.leading(2).transform(analysis.filled)
     size = float(np.clip(400 / np.sqrt(len(Z)), 2, 30))
     if not groups:
@@ -135,18 +133,18 @@ def _points(analysis: "Analysis", ax: Axes, groups: dict[str, Any]) -> Array:
     return Z
 
 
-def _scores(analysis: "Analysis", ax: Axes) -> None:
+def _scores(analysis: Statistics, ax: Axes) -> None:
     _points(analysis, ax, _groups(analysis))
 
 
-def _circle(analysis: "Analysis", ax: Axes) -> None:
+def _circle(analysis: Statistics, ax: Axes) -> None:
     plane = analysis.with_components(2)
     ax.add_patch(Circle((0, 0), 1, fill=False, color=style.DATA))
     _arrows(ax, _pairs(plane.correlations), _pairs(plane.supplementary), reach=1)
     _plane(analysis, ax)
 
 
-def _biplot(analysis: "Analysis", ax: Axes) -> None:
+def _biplot(analysis: Statistics, ax: Axes) -> None:
     reach = 0.8 * np.abs(_points(analysis, ax, {})).max()
     U = pd.DataFrame(analysis.leading(2).directions, analysis.columns)
     _arrows(ax, U * reach / np.hypot(U[0], U[1]).max(), U[:0], reach)

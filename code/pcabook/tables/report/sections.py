@@ -2,10 +2,10 @@
 
 import textwrap
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import jinja2
 import numpy as np
@@ -15,11 +15,11 @@ from matplotlib.figure import Figure
 
 from ...teaching.style import book_style
 from ..reading.cells import as_text
+from ..reading.options import some
+from ..statistics import Statistics
 from .plots import MOST_ARROWS, draw, font_advice
 
-if TYPE_CHECKING:
-    from ..result import Analysis
-
+MOST_NAMES = 500
 MOST_ROWS = 15
 MOST_VARIABLES = 60
 MOST_COMPONENTS = 8
@@ -38,13 +38,13 @@ class Section(NamedTuple):
     alt: str = ""
 
 
-def as_html(analysis: "Analysis", *, page: bool = False) -> str:
+def as_html(analysis: Statistics, *, page: bool = False) -> str:
     """The report as a fragment of HTML, or as a page that needs no other file."""
     name = Path(analysis.source).name if analysis.source else "a table"
     return _TEMPLATE.render(page=page and f"PCA of {name}", sections=sections(analysis))
 
 
-def show(analysis: "Analysis") -> None:
+def show(analysis: Statistics) -> None:
     """Display the report, with a plain form of each part for print and terminals."""
     for section in sections(analysis):
         lines = [section.title, *(textwrap.fill(p, 76) for p in section.paragraphs)]
@@ -58,7 +58,7 @@ def show(analysis: "Analysis") -> None:
             display(picture, raw=True, metadata=about)
 
 
-def sections(analysis: "Analysis") -> Iterator[Section]:
+def sections(analysis: Statistics) -> Iterator[Section]:
     """The parts of the report, in order."""
     yield from _choices(analysis)
     yield from _components(analysis)
@@ -73,25 +73,38 @@ def _written(table: pd.DataFrame, form: str = "z.3f") -> pd.DataFrame:
     return corner.map(lambda value: "–" if pd.isna(value) else format(value, form))
 
 
-def _choices(analysis: "Analysis") -> Iterator[Section]:
+def _choices(analysis: Statistics) -> Iterator[Section]:
     scaling = (
-        "Each column is standardised to variance 1, so units do not matter."
+        "Each is standardised to variance 1, so units do not matter."
         if analysis.standardized
-        else "The columns are not standardised, so those with large numbers lead."
+        else "They are not standardised, so those with large numbers lead."
     )
-    size = f"{analysis.n_rows:,} rows and {len(analysis.columns):,} columns are used."
+    rows, columns = ("columns", "rows") if analysis.turned else ("rows", "columns")
+    labels = analysis.table.index
+    named = f"{labels.name} " * (labels.name is not None and not analysis.turned)
+    taken = [
+        f"Observations: {analysis.n_rows:,} {rows} ({named}{_some(labels, 3)}).",
+        f"Variables: {len(analysis.columns):,} {columns} "
+        f"({_some(analysis.columns, 3)}). {scaling}",
+        *(f"Check: {doubt}" for doubt in analysis.doubts),
+    ]
     roles = {"used": list(analysis.columns)}
     for name, reason in analysis.left_out.items():
         roles.setdefault(f"left out ({reason})", []).append(name)
     lists = [
-        f"{role.capitalize()}: {', '.join(map(as_text, names))}"
+        f"{role.capitalize()}: {_some(names, MOST_NAMES)}"
+        + f" ({len(names):,} in all)" * (len(names) > MOST_NAMES)
         for role, names in roles.items()
     ]
-    yield Section("The data", [f"{size} {scaling}", *analysis.notes])
+    yield Section("The data", [*taken, *analysis.notes])
     yield Section("The columns", lists)
 
 
-def _components(analysis: "Analysis") -> Iterator[Section]:
+def _some(names: Iterable[object], most: int) -> str:
+    return some(map(as_text, names), most)
+
+
+def _components(analysis: Statistics) -> Iterator[Section]:
     summary, M = analysis.summary, analysis.n_components
     table = _written(summary.head(MOST_ROWS), ".2%")
     form = ".4f" if analysis.standardized else ".5g"
@@ -109,7 +122,7 @@ def _components(analysis: "Analysis") -> Iterator[Section]:
     yield Section("The rules for M", [text], rules.map(str))
 
 
-def _figures(analysis: "Analysis") -> Iterator[Section]:
+def _figures(analysis: Statistics) -> Iterator[Section]:
     many = len(analysis.columns) > MOST_ARROWS
     dots = f" At most {MOST_ARROWS} have arrows, and the rest dots." * many
     figures = {
@@ -144,7 +157,7 @@ def _figures(analysis: "Analysis") -> Iterator[Section]:
         yield Section(title, paragraphs, None, b64encode(file.getvalue()).decode(), alt)
 
 
-def _variables(analysis: "Analysis") -> Iterator[Section]:
+def _variables(analysis: Statistics) -> Iterator[Section]:
     order: Any = slice(None)
     cut = ""
     if len(analysis.columns) > MOST_VARIABLES:
@@ -169,7 +182,7 @@ def _variables(analysis: "Analysis") -> Iterator[Section]:
             yield Section(f"Supplementary {kind}", [text], _written(table))
 
 
-def _unusual(analysis: "Analysis") -> Section:
+def _unusual(analysis: Statistics) -> Section:
     unusual, limits = analysis.unusual, analysis.limits
     beyond = unusual > limits
     names = {"T2": "Hotelling's T²", "residual": "squared residual"}

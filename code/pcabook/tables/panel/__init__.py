@@ -1,0 +1,1 @@
+"""`analyze` by mouse and keyboard, for a file that the reader uploads."""

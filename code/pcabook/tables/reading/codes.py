@@ -1,0 +1,127 @@
+"""Numbers that stand for "missing": those that the reader names, and likely others."""
+
+from collections.abc import Hashable, Iterator
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from ...engine.inputs import Array
+from ..columns import why_no_measurement
+from .cells import as_number, as_text
+from .grid import COLUMN
+from .options import Options, Question, codes_of, extended, some
+
+_RUNS = [float(digit * n) for n in range(3, 8) for digit in "789"] + [99, 998, 997]
+_RUNS += [float(f"{'9' * n}.{'9' * m}") for n in range(2, 6) for m in range(1, 4)]
+_CODES = np.array([*_RUNS, *(-code for code in _RUNS), -9, -32768])
+# These are ordinary numbers, except beside the few answers of a rating scale.
+_SCALE_CODES = np.array([-88, -77, -8, -7, -2, -1, 9, 77, 88, 97, 98])
+_ALL_CODES = np.r_[_CODES, _SCALE_CODES, np.inf, -np.inf]
+
+
+def describe(name: Hashable, cell: str, rows: pd.Index, i: int) -> str:
+    """Where a cell is. A table that was turned has its rows in the file's columns."""
+    if rows.name == COLUMN:
+        return f"Variable {name!r} has {cell} in column {rows[i]}"
+    return f"Column {name!r} has {cell} in row {rows[i]}"
+
+
+def blank_codes(X: Array, names: pd.Index, options: Options, notes: list[str]) -> None:
+    """Put NaN for the numbers that the reader gave as `missing`."""
+    for name, codes in options.missing.items():
+        for code in codes:
+            number = as_number(code)
+            if number or str(code) in ("inf", "-inf"):
+                gaps = np.equal(X, number.value if number else float(code))
+                gaps &= True if name is ... else names.isin([name])
+                X[gaps] = np.nan
+                if gaps.any():
+                    where = some(names[gaps.any(axis=0)], 10)
+                    notes.append(f"Gaps written as {code}: {gaps.sum():,}, in {where}.")
+
+
+def doubtful_codes(
+    X: Array, table: pd.DataFrame, options: Options
+) -> Iterator[tuple[int, Question]]:
+    """A question for each column with infinity, or a code far from its real values."""
+    names, low, high = table.columns, np.fmin.reduce(X), np.fmax.reduce(X)
+
+    @cache
+    def is_ordinary(code: float) -> bool:
+        """Whether the table has many counts about this large, and no pile on it."""
+        if code < 0 or np.sum(high > code / 2) < 10:
+            return False
+        exact, near = np.sum(code == X), np.sum(abs(X - code) <= 10)
+        return bool(near > exact and exact <= 3 + 3 * (near - exact) / 20)
+
+    # A scale that several columns share runs from 0 or 1, or else is symmetric.
+    lopsided = np.sum((low == -1) & (high >= 2) & (high <= 10)) >= 3
+    for j in np.flatnonzero(np.isin(low, _ALL_CODES) | np.isin(high, _ALL_CODES)):
+        values = X[:, j]
+        codes = [
+            int(code) if code.is_integer() else code
+            for code in _codes(values[~np.isnan(values)], lopsided)
+            if code not in codes_of(options.genuine, names[j])
+        ]
+        if codes and not (values > np.floor(values)).any():
+            codes = [code for code in codes if not is_ordinary(code)]
+        if codes and not why_no_measurement(names[j], values, j == 0):
+            yield int(j), _question(X, table, int(j), codes, options)
+
+
+def _codes(values: Array, lopsided: bool) -> list[float]:
+    """The values of one column that seem to be codes. All such are set aside before
+    any is judged, or one would hide another."""
+    distinct = np.unique(values)
+    if np.isinf(distinct).any():
+        return distinct[np.isinf(distinct)].tolist()
+    answers = values[~np.isin(values, _ALL_CODES)]
+    if len(answers) >= 20 and np.isin(answers, range(11)).all():
+        # Counts also run from 0, with a rare large one, but seldom a repeated one.
+        least, most = answers.min(), answers.max()
+        return [
+            code
+            for code in distinct[np.isin(distinct, _ALL_CODES)].tolist()
+            if (code < -1 and code + 1 not in distinct and -code > most)
+            or (0 < -code < most and (least > 0 or lopsided))
+            or (code > most + 2 and (least > 0 or code in _CODES))
+            or (code > 70 and np.sum(values == code) > 1)
+        ]
+    is_code = np.isin(distinct, _CODES)
+    rest = distinct[~is_code]
+    if np.sum(~np.isin(values, _CODES)) < 3:
+        return []
+    found = [
+        code
+        for code in distinct[is_code].tolist()
+        if code < 0 <= rest[0]
+        or (code != -9 and np.abs(rest - code).min() > 1.5 * np.ptp(rest))
+    ]
+    is_pile = len(rest) > 5 and rest[1] >= 0 and np.sum(values == -1) > 2
+    return found + [-1.0] * bool(is_pile and (rest[1] > 0 or (rest % 1 > 0).any()))
+
+
+def _question(
+    X: Array, table: pd.DataFrame, j: int, codes: list[float], options: Options
+) -> Question:
+    first = int(np.argmax(np.isin(X[:, j], codes)))
+    where = describe(table.columns[j], as_text(X[first, j]), table.index, first)
+    if np.isinf(codes[0]):
+        gaps = extended(options.missing, {...: list(map(str, codes))})
+        doubt = f"{where}, which PCA cannot use. If it is a slip, correct it."
+        return Question(doubt, {'it means "missing"': {"missing": gaps}})
+    # Elsewhere the same number may be real, as the 99 of an exam mark is.
+    holders = np.union1d(np.flatnonzero(np.isin(X, codes).any(axis=0)), [j])
+    others = np.where(np.isin(X[:, holders], _ALL_CODES), np.nan, X[:, holders])
+    is_real = (others / min(codes, key=abs) > 0.5).any(axis=0) & (holders != j)
+    coded = table.columns[holders[~is_real]] if is_real.any() else [...]
+    more = dict.fromkeys(coded, codes)
+    also = "".join(f", as does {code}" for code in codes if code != X[first, j])
+    return Question(
+        f'{where}, which looks like a code for "missing"{also}.',
+        {
+            'it means "missing"': {"missing": extended(options.missing, more)},
+            "it is a measurement": {"genuine": extended(options.genuine, more)},
+        },
+    )

@@ -1,0 +1,70 @@
+"""Read a table that is in memory already, by the rules for a file."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...engine.inputs import as_matrix
+from .grid import Dialect
+from .layout import unique_names
+from .numbers import convert_columns
+from .options import Options, by_column, extended
+from .table import oriented
+
+
+def has_own_index(frame: pd.DataFrame) -> bool:
+    """Whether the index says more than where each row stands."""
+    return any(frame.index.names) or not frame.index.equals(pd.RangeIndex(len(frame)))
+
+
+def read_frame(source: Any, options: Options) -> pd.DataFrame:
+    """A frame or an array, with its columns converted as a file's are."""
+    frame = _as_pandas(source)
+    if frame.empty:
+        raise ValueError("The table is empty.")
+    if not frame.columns.is_unique or frame.columns.nlevels > 1:
+        frame = frame.set_axis(unique_names(frame.columns), axis=1)
+    about, frame.attrs = {"notes": [], "turned": False} | frame.attrs, {}
+    notes = list(about["notes"])
+    was_asked = "text" in about  # by read_table
+    if options.observations == "columns" or not was_asked:
+        labelled = frame
+        if has_own_index(frame):
+            name = frame.index.names[0] or "name"
+            labels = pd.DataFrame({name: frame.index.get_level_values(0)}, frame.index)
+            labelled = pd.concat([labels, frame], axis=1)
+        labelled = oriented(labelled, {}, options, notes)
+        if options.observations == "columns":
+            frame, about["turned"] = labelled.reset_index(drop=True), True
+    # True and false count as 1 and 0 if they are asked for, or are most of the table.
+    flags = frame.select_dtypes(["bool", "boolean"]).columns
+    if len(flags) <= frame.shape[1] / 2:
+        flags = flags[flags.isin(options.numeric or ())]
+    if len(flags):
+        frame = frame.astype(dict.fromkeys(flags, float))
+    categories = [
+        name
+        for name, column in frame.select_dtypes("category").items()
+        if not (options.levels and column.cat.categories.dtype.kind == "O")
+    ]
+    kept = {*categories, *about.get("text", ())} - set(options.numeric or ())
+    options.unread |= {name for name in kept if name in frame}
+    earlier = {
+        n: c for n, c in about.get("genuine", {}).items() if n in frame or n is ...
+    }
+    options.genuine = by_column(extended(options.genuine, earlier))
+    table = convert_columns(frame, options, notes, Dialect())
+    table.attrs = about | {"notes": notes}
+    return table
+
+
+def _as_pandas(source: Any) -> pd.DataFrame:
+    if hasattr(source, "compute"):  # Dask
+        source = source.compute()
+    if isinstance(source, pd.DataFrame):
+        return source.copy(deep=False)
+    if names := list(getattr(source, "column_names", getattr(source, "columns", ()))):
+        return pd.DataFrame({name: np.asarray(source[name]) for name in names})
+    is_plain = isinstance(source, np.ndarray | list | tuple | dict)
+    return pd.DataFrame(source if is_plain else as_matrix(source)[0])
