@@ -102,7 +102,8 @@ class Settings(widgets.Accordion):
         self.fields[name].value = shown
 
     def reset(self) -> None:
-        self.options, self.selected_index = {}, None
+        self.options = {}
+        self.selected_index: int | None = None
         for field in self.fields.values():
             field.value = ""
 
