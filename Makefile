@@ -43,6 +43,7 @@ lint: .venv/installed-dev node_modules/.package-lock.json
 bench: book .venv/installed-dev
 	$(BIN)/pip install --quiet --use-pep517 -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.reports
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.sliders
 

@@ -34,9 +34,10 @@ def upload(panel, text, name="mine.csv", size=None):
         ("a;b\n3.750;1\n4.200;7\n3.100;2", "It is 3750", (3, 2)),
         (PLAIN.replace("v0,v1,v2,v3,v4", "21,19,20,17,22"), "It holds data", (25, 5)),
         (TABLE.add_prefix("g", axis=0).to_csv(index_label="gene"), "v3, v4", (5, 24)),
+        ("id,a\n1,5\n2,9\n3,4\n4,8", "All the numbers", (4, 2)),
         (TABLE.corr().to_csv(), "observations after all", (5, 5)),
     ],
-    ids=["genuine", "missing", "text", "decimal", "header", "observations", "columns"],
+    ids=lambda value: str(value)[-20:],
 )
 def test_a_question_is_answered_by_a_button(panel, text, answer, shape):
     upload(panel, text)

@@ -139,7 +139,7 @@ def _left_out(
                 reasons.setdefault(name, "not chosen by you")
             elif (why := reasons.pop(name, "")) in UNUSABLE and name not in chosen:
                 doubt = f"Column {name!r} is {why}, and PCA cannot use it."
-                raise Question(doubt, {"the others will do": {"columns": ...}})
+                raise ValueError(f"{doubt} Take it out of columns=.")
     return reasons | chosen
 
 
@@ -153,7 +153,10 @@ def _measured_rows(
     used = [name for name in table if name not in left_out]
     if len(used) < 2:
         why = "; ".join(f"{n!r} is {r}" for n, r in list(left_out.items())[:10])
-        answer: dict[str, dict[str, Any]] = {"those are measurements": {"columns": ...}}
+        numbers = [name for name in table if left_out.get(name) not in UNUSABLE]
+        answer: dict[str, dict[str, Any]] = {}
+        if len(numbers) > 1:
+            answer = {"all the numbers are measurements": {"columns": numbers}}
         if table.shape[1] == 1:
             answer = {"the cells are separated in another way": {"separator": ...}}
         raise Question(

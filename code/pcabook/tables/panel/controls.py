@@ -53,7 +53,7 @@ def _row(text: str) -> int:
 _FIELDS: dict[str, tuple[str, Any, Callable[[str], Any]]] = {
     "missing": ("Missing", "-999; n.d.; 99 in q2", _codes),
     "genuine": ("Real values", "999; 99 in q2", _codes),
-    "levels": ("Answers in order", "never; sometimes; always", _items),
+    "levels": ("Answers in order", "low to high: never; at times; always", _items),
     "text": ("Text columns", "team; room", _items),
     "observations": ("Observations", {"in rows": "rows", "in columns": "columns"}, str),
     "sheet": ("Sheet", "its name", str),

@@ -132,6 +132,7 @@ class Panel(widgets.VBox):
             self.ticks |= dict.fromkeys(value, False)
             self.analyse()
         elif name == "columns":
+            self.ticks |= {} if value is ... else dict.fromkeys(value, True)
             self.insists = True
             self.analyse()
         elif value is ...:

@@ -29,7 +29,8 @@ class Question(ValueError):
             + f" if {case}"
             for case, options in self.answers.items()
         )
-        return f"{self.doubt} Pass {', or '.join(ways).replace('Ellipsis', '...')}."
+        advice = ", or ".join(ways).replace("Ellipsis", "...")
+        return f"{self.doubt} Pass {advice}." if advice else self.doubt
 
 
 @dataclass

@@ -47,10 +47,8 @@ def ask_orientation(table: pd.DataFrame, headings: Rows) -> None:
         raise Question(
             f"{evidence}, so the observations may be in columns.",
             {
-                f"the observations are such as {columns}": {"observations": "columns"},
-                f"the observations are such as {rows}, instead": {
-                    "observations": "rows"
-                },
+                f"they are the columns ({columns})": {"observations": "columns"},
+                f"they are the rows ({rows})": {"observations": "rows"},
             },
         )
 

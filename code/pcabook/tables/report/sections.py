@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import jinja2
 import numpy as np
 import pandas as pd
-from IPython.display import display
 from matplotlib.figure import Figure
 
 from ...teaching.style import book_style
@@ -46,6 +45,8 @@ def as_html(analysis: Statistics, *, page: bool = False) -> str:
 
 def show(analysis: Statistics) -> None:
     """Display the report, with a plain form of each part for print and terminals."""
+    from IPython.display import display  # slow, and a saved report does without it
+
     for section in sections(analysis):
         lines = [section.title, *(textwrap.fill(p, 76) for p in section.paragraphs)]
         if section.table is not None:
