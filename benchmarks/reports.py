@@ -45,10 +45,9 @@ def write_inputs(folder: Path) -> list[Input]:
 
 
 def report(path: Path, options: dict[str, Any], saved: Path) -> tuple[float, ...]:
-    """Seconds once all is imported, and the peak resident MB before and after."""
+    """The seconds taken, and the peak resident MB before and after."""
     import numpy as np
 
-    import pcabook.tables.report.sections  # noqa: F401
     from pcabook import analyze
 
     source = np.load(path) if path.suffix == ".npy" else path
@@ -67,7 +66,7 @@ def main() -> None:
     )
     parser.add_argument("files", nargs="*", type=Path, help="more files to time")
     own: list[Input] = [(path.name, path, {}) for path in parser.parse_args().files]
-    print("| Input | Time | Peak MB | Of which imports |\n|---|---|---|---|")
+    print("| Input | Time | Peak MB | MB before the call |\n|---|---|---|---|")
     # A process inherits its parent's peak, so this one loads nothing large itself.
     fresh = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
     with TemporaryDirectory() as name, fresh:

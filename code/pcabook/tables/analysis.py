@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from ..engine.inputs import Array
 from ..engine.spectrum.centring import is_constant
 from .columns import (
     EXCLUDED,
@@ -102,7 +103,8 @@ def analysis_of(
     if columns is None:
         check_not_a_matrix(table)
         check_not_mostly_words(table, left_out)
-    table, used = _measured_rows(table, left_out, gaps, notes)
+    used = _used(table, left_out)
+    table, X = _measured_rows(table, used, gaps, notes)
     if label is None:
         label = label_column(table, left_out)
     if color is None:
@@ -110,11 +112,11 @@ def analysis_of(
     if label is not None and label is not False:
         table = table.set_axis(_labels(table[label]))
 
-    found = estimate(table[used].to_numpy(), used, standardize)
+    found = estimate(X, used, standardize)
     return Analysis(
         columns=used,
         left_out={name: left_out[name] for name in table if name in left_out},
-        doubts=doubts(table, used, left_out) if columns is None else [],
+        doubts=doubts(X, used, left_out, table.columns[0]) if columns is None else [],
         notes=notes + found.notes,
         standardized=standardize,
         table=table,
@@ -143,13 +145,7 @@ def _left_out(
     return reasons | chosen
 
 
-def _measured_rows(
-    table: pd.DataFrame,
-    left_out: dict[Hashable, str],
-    gaps: str,
-    notes: list[str],
-) -> tuple[pd.DataFrame, list[Hashable]]:
-    """The rows and the names of the columns that go into the PCA."""
+def _used(table: pd.DataFrame, left_out: dict[Hashable, str]) -> list[Hashable]:
     used = [name for name in table if name not in left_out]
     if len(used) < 2:
         why = "; ".join(f"{n!r} is {r}" for n, r in list(left_out.items())[:10])
@@ -164,22 +160,30 @@ def _measured_rows(
             f"{why and f' ({why})'}.",
             answer,
         )
-    missing = np.isnan(table[used].to_numpy())
+    return used
+
+
+def _measured_rows(
+    table: pd.DataFrame, used: list[Hashable], gaps: str, notes: list[str]
+) -> tuple[pd.DataFrame, Array]:
+    """The rows that go into the PCA, and their measurements."""
+    X = table[used].to_numpy()
+    missing = np.isnan(X)
     dropped = missing.any(axis=1) if gaps == "drop" else missing.all(axis=1)
     if dropped.any():
         lack = "a gap" if gaps == "drop" else "no measurement"
         which = f"{table.index.name or 'index'} {some(table.index[dropped])}"
         notes.append(f"Rows dropped for having {lack}: {dropped.sum():,} ({which}).")
-        table = table[~dropped]
+        table, X = table[~dropped], X[~dropped]
     if len(table) < 3:
         raise ValueError(f"PCA needs three rows of data, and {len(table)} are usable.")
     if gaps == "drop":  # That can leave a column with one value.
-        for j in np.flatnonzero(is_constant(table[used].to_numpy())):
+        for j in np.flatnonzero(is_constant(X)):
             raise ValueError(
                 f"Column {used[j]!r} is constant in the rows without gaps. Pass "
                 f'exclude=[{used[j]!r}], or gaps="em".'
             )
-    return table, used
+    return table, X
 
 
 def _labels(column: pd.Series) -> pd.Index:

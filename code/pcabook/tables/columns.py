@@ -47,8 +47,8 @@ def words(name: Hashable) -> str:
 def reasons_to_leave_out(table: pd.DataFrame) -> dict[Hashable, str]:
     """Why each column that is no measurement is none."""
     is_float = (table.dtypes == "float64").to_numpy()
-    counts = table.count().to_numpy()
     X, names = table.loc[:, is_float].to_numpy(), table.columns[is_float]
+    counts = table.count().to_numpy()
     reasons = np.where(is_float, "", TEXT).astype(object)
     reasons[is_float] = _why_not_measurements(X, names, bool(is_float[0]))
     reasons[is_float & (counts < min(len(table), max(3, len(table) / 5)))] = (
@@ -111,7 +111,7 @@ def _days(values: Array) -> bool:
 
 
 def doubts(
-    table: pd.DataFrame, used: list[Hashable], left_out: dict[Hashable, str]
+    X: Array, used: list[Hashable], left_out: dict[Hashable, str], first: Hashable
 ) -> list[str]:
     """The choices of columns that rest on too little to go unmentioned."""
     found = [
@@ -120,13 +120,13 @@ def doubts(
         if reason == LIKE_AN_ID
     ]
     # Few whole numbers are the ordinary thing in a survey, but not among decimals.
-    X = np.sort(table[used].to_numpy()[:: 1 + len(table) // 5000], axis=0)
+    X = np.sort(X[:: 1 + len(X) // 1000], axis=0)
     whole, distinct = ~(X % 1 > 0).any(axis=0), 1 + (np.diff(X, axis=0) > 0).sum(axis=0)
     few = whole & (distinct <= min(MOST_GROUPS, len(X) / 2))
     if 0 < few.sum() <= min(len(used) / 2, 20):
         names = ", ".join(repr(used[j]) for j in np.flatnonzero(few))
         found.append(f"Used as measurements, but perhaps numbered categories: {names}.")
-    is_first = used[0] == table.columns[0] and distinct[0] == len(X) >= 10
+    is_first = used[0] == first and distinct[0] == len(X) >= 10
     if is_first and whole[0] and whole.mean() < 0.5:
         found.append(f"{used[0]!r} is used as a measurement, but may be an identifier.")
     return found

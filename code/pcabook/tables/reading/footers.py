@@ -26,7 +26,7 @@ _STATISTIC = re.compile(
     re.IGNORECASE,
 )
 _MOST_SUMMARIES = 8  # at one end of a table
-_ENOUGH_COLUMNS = 200  # to tell a summary from data
+_ENOUGH_COLUMNS, _ENOUGH_CELLS = 200, 1_000_000  # to tell a summary from data
 
 
 def drop_footer(
@@ -75,7 +75,8 @@ def _aside(table: pd.DataFrame, i: int) -> str:
 def drop_summaries(table: pd.DataFrame, below: int, notes: list[str]) -> pd.DataFrame:
     """The table without the rows that are sums, means or the like of other rows.
     `below` rows of the file have been dropped from its end already."""
-    X = table.select_dtypes(float).iloc[:, :_ENOUGH_COLUMNS].to_numpy()
+    width = np.clip(_ENOUGH_CELLS // len(table), 10, _ENOUGH_COLUMNS)
+    X = table.select_dtypes(float).iloc[:, :width].to_numpy()
     labels = table.select_dtypes(exclude=float)
     if len(X) < 5 or X.shape[1] < 2:
         return table

@@ -190,11 +190,10 @@ def convert_columns(
     for j, question in doubtful_codes(X, table, options):
         settle(j, question)
 
-    result = pd.DataFrame(X, table.index, copy=False)
-    if texts:
-        words = pd.DataFrame({j: text.array for j, text in texts.items()}, table.index)
-        result = pd.concat([result.drop(columns=list(texts)), words], axis=1)
-    return result.sort_index(axis=1).set_axis(names, axis=1)
+    result = pd.DataFrame(X, table.index, names, copy=False)
+    for j, text in texts.items():
+        result.isetitem(j, text.array)
+    return result
 
 
 def _plain_columns(
@@ -203,9 +202,9 @@ def _plain_columns(
     """The values of the columns that need no interpreting, and which those are.
     The spellings of "missing" that they hold are added to `gaps`."""
     kinds = np.array([dtype.kind for dtype in table.dtypes])
-    X, is_plain = np.full(table.shape, np.nan, order="F"), np.isin(kinds, list("fiu"))
-    X[:, is_plain] = table.loc[:, is_plain].to_numpy(float, na_value=np.nan)
-    whole = np.isin(kinds, list("iu"))
+    is_plain, whole = np.isin(kinds, list("fiu")), np.isin(kinds, list("iu"))
+    numbers = table.loc[:, is_plain].reindex(columns=table.columns)
+    X = numbers.to_numpy(float, copy=True)
     is_plain[whole] = ~(X[:, whole] >= 10**15).any(axis=0)  # too long for a float
     spellings = MISSING.union(c for c in options.missing[...] if isinstance(c, str))
     places = np.flatnonzero(kinds == "O")

@@ -99,8 +99,9 @@ def _read_lines(lines: list[str], options: Options, notes: list[str]) -> Grid:
     )
     rows, step = list(body.values()), max(_CHUNK_ROWS, _CHUNK_CELLS // width)
     chunks = ("".join(rows[i : i + step]).encode() for i in range(0, len(body), step))
+    parts = map(read, map(io.BytesIO, chunks))
     # A copy joins the columns of one type, which makes wide tables quick from here on.
-    cells = pd.concat([read(io.BytesIO(chunk)) for chunk in chunks]).copy()
+    cells = pd.concat(part.copy() if width > _CHUNK_ROWS else part for part in parts)
     return Grid(cells.set_axis(widths.index), layout, dialect, widths, spaced)
 
 
