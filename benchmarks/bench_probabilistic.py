@@ -58,7 +58,7 @@ def minka_case(N: int, D: int) -> Case:
 
     return Case(
         f"Minka's rule {N:,}×{D:,}",
-        partial(choose_components, X),
+        partial(choose_components, X, "minka"),
         {f"scikit-learn, {s}": partial(peer, s) for s in ("full", "covariance_eigh")},
         lambda M: abs(M - RANK),
         target=10,

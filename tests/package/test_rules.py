@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from sklearn.decomposition._pca import _assess_dimension
+from sklearn.decomposition._pca import PCA, _assess_dimension
 
 from pcabook import choose_components, datasets, ppca
+from pcabook.engine.noise import noise_percentiles
 from pcabook.engine.spectrum.covariance import spectrum
 from pcabook.models.cross_validation import held_out_errors
 from pcabook.models.evidence import log_evidence
-from pcabook.models.rules import RULES, gavish_donoho_factor, noise_percentiles
+from pcabook.models.rules import RULES, gavish_donoho_factor
 
 NOISE_RULES = ["marchenko-pastur", "gavish-donoho", "cross-validation", "minka"]
 
@@ -32,13 +33,15 @@ def test_known_rank_is_found(rule, shape, M):
 
 
 def test_minka_finds_nothing_in_noise():
-    found = [choose_components(known_rank(100, 10, 0, seed)) for seed in range(100)]
+    found = [
+        choose_components(known_rank(100, 10, 0, seed), "minka") for seed in range(100)
+    ]
     assert found.count(0) >= 90
 
 
 @pytest.mark.parametrize("lengths, M", [([1] * 5, 0), ([9, 9, 1, 1, 1], 2)])
 def test_minka_with_tied_eigenvalues(lengths, M):
-    assert choose_components(np.r_[np.diag(lengths), -np.diag(lengths)]) == M
+    assert choose_components(np.r_[np.diag(lengths), -np.diag(lengths)], "minka") == M
 
 
 @given(st.integers(0, 10_000), st.sampled_from([(300, 8), (12, 40)]))
@@ -78,6 +81,18 @@ def test_noise_percentiles_match_plain_simulation(N, D):
     assert_allclose(noise_percentiles(N, D), expected, rtol=0.06)
 
 
+@pytest.mark.parametrize("N, D", [(2, 1500), (8, 1500), (200, 155), (155, 300)])
+def test_shortcuts_on_large_tables_match_plain_simulation(N, D):
+    rng, spectra = np.random.default_rng(1), []
+    for _ in range(200):
+        X = rng.normal(size=(N, D))
+        X = (X - X.mean(axis=0)) / X.std(axis=0)
+        spectra.append(np.linalg.eigvalsh(X @ X.T / N)[::-1][: min(N - 1, 40)])
+    error = noise_percentiles(N, D)[:40] - np.quantile(spectra, 0.95, axis=0)
+    # The percentile lies 1.6 deviations above the mean.
+    assert (abs(error) < 0.8 * np.std(spectra, axis=0) + 1e-9).all()
+
+
 def test_held_out_errors_match_hiding_each_entry():
     X, fold = known_rank(40, 5, 2), np.random.default_rng(0).permutation(40) % 5
     for M in (1, 2, 4):
@@ -102,11 +117,30 @@ def test_noiseless_data_gives_its_rank(rule):
     assert choose_components(known_rank(100, 10, 3, noise=0), rule) == 3
 
 
-def test_minka_with_a_column_of_totals_and_on_real_data():
+def test_minka_with_a_column_of_totals():
     X = known_rank(300, 20, 3)
-    assert choose_components(np.c_[X, X[:, :2].sum(axis=1)]) in (3, 4)
-    assert 10 < choose_components(datasets.digits().X) < 61
-    assert 5 < choose_components(datasets.faces().X[:100]) < 50
+    assert choose_components(np.c_[X, X[:, :2].sum(axis=1)], "minka") in (3, 4)
+
+
+def test_minka_on_real_data_agrees_with_scikit_learn():
+    digits, faces = datasets.digits().X, datasets.faces().X[:100]
+    expected = PCA("mle").fit(digits[:, digits.std(axis=0) > 0]).n_components_
+    assert choose_components(digits, "minka") == expected
+    values = np.linalg.eigvalsh(np.cov(faces.T))[::-1].clip(0)
+    evidence = [_assess_dimension(values, M, 100) for M in range(1, 50)]
+    assert choose_components(faces, "minka") == 1 + np.argmax(evidence)
+
+
+@pytest.mark.parametrize(
+    "name, M", [("iris", 1), ("wine", 3), ("breast_cancer", 5), ("digits", 16)]
+)
+def test_the_default_keeps_a_handful_on_real_data(name, M):
+    X = getattr(datasets, name)().X
+    varying = X[:, X.std(axis=0) > 0]
+    tables = np.random.default_rng(1).normal(size=(60, *varying.shape))
+    noise = [np.linalg.eigvalsh(np.corrcoef(table.T)) for table in tables]
+    above = np.linalg.eigvalsh(np.corrcoef(varying.T)) > np.quantile(noise, 0.95, 0)
+    assert choose_components(X) == above[::-1].argmin() == M
 
 
 @pytest.mark.parametrize("rule", sorted(set(RULES) - {"cross-validation"}))
@@ -146,8 +180,8 @@ def test_copies_that_lower_the_rank_count_once(rule):
 
 def test_a_few_points_or_columns_repeated_are_free_of_noise():
     X = known_rank(200, 20, 3)
-    assert choose_components(np.tile(X[:4], (50, 1))) == 3
-    assert choose_components(np.tile(X[:, :2], 3)) == 2
+    assert choose_components(np.tile(X[:4], (50, 1)), "minka") == 3
+    assert choose_components(np.tile(X[:, :2], 3), "minka") == 2
 
 
 @pytest.mark.parametrize("rule", RULES)

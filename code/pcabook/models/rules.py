@@ -1,12 +1,11 @@
 """Rules for the number of components M (chapters 7 and 11)."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ..engine.inputs import Array, training_data
-from ..engine.progress import progress
+from ..engine.noise import marchenko_pastur_quantile, noise_edge, noise_percentiles
 from ..engine.spectrum.covariance import Spectrum, spectrum
 from .cross_validation import held_out_errors
 from .evidence import log_evidence
@@ -22,12 +21,11 @@ RULES = (
     "minka",
 )
 ROUNDING = 1e-10
-TRACY_WIDOM_95 = 0.9793
 
 
 def choose_components(
     X: Any,
-    rule: str = "minka",
+    rule: str = "parallel",
     *,
     threshold: float = 0.9,
     rng: int | np.random.Generator = 0,
@@ -37,7 +35,9 @@ def choose_components(
     - `"variance"`: the fewest that explain the fraction `threshold` of the variance.
     - `"kaiser"`: the eigenvalues of the correlation matrix that exceed 1.
     - `"parallel"`: the leading eigenvalues of the correlation matrix that exceed
-      their 95th percentile in 100 Gaussian noise tables of the same shape.
+      their 95th percentile in 100 Gaussian noise tables of the same shape. On large
+      tables the percentiles come from limit laws. It is the default, as it alone
+      counts well with mixed units or uneven noise, though it may miss a weak component.
     - `"marchenko-pastur"`: the leading eigenvalues above the edge σ²(1 + √(D/N))²,
       plus a margin that noise passes one time in 20. Each is tested with σ²
       estimated from itself and those after it.
@@ -80,8 +80,7 @@ def choose_components(
     if rule == "variance":
         return 1 + int(np.sum(values.cumsum() < (threshold - ROUNDING) * values.sum()))
     if correlation:
-        simulate = _seeded_percentiles if isinstance(rng, int) else noise_percentiles
-        bar = 1 if rule == "kaiser" else simulate(N, width, rng)[: S.rank]
+        bar = 1 if rule == "kaiser" else noise_percentiles(N, width, rng)[: S.rank]
         return _leading(values * width / values.sum() > bar + ROUNDING)
     if (shape := noisy_shape(S.rank, N, width)) is None:
         return S.rank
@@ -98,42 +97,17 @@ def choose_components(
     return _leading(np.sqrt(values) > omega * np.median(np.sqrt(values)))
 
 
-def noise_percentiles(N: int, D: int, rng: int | np.random.Generator = 0) -> Array:
-    """The 95th percentile of each correlation eigenvalue of N×D Gaussian noise."""
-    rng, size = np.random.default_rng(rng), min(N - 1, D)
-    spectra = []
-    for _ in progress(range(100), "Noise tables"):
-        # Draw the R of the table's QR factorisation, whatever N is (Bartlett).
-        R = np.triu(rng.standard_normal((size, D)), 1)
-        np.fill_diagonal(R, np.sqrt(rng.chisquare(N - 1 - np.arange(size))))
-        R /= np.linalg.norm(R, axis=0)
-        spectra.append(np.linalg.eigvalsh(R @ R.T)[::-1])
-    return np.quantile(spectra, 0.95, axis=0)
-
-
-# A seed fixes the result, so tables of one shape share a simulation.
-_seeded_percentiles = lru_cache(32)(noise_percentiles)
-
-
 def noise_edges(values: Array, long_side: int) -> Array:
     """How large each eigenvalue could be if it and all after it were noise."""
-    taken = np.arange(len(values))
+    taken = np.arange(len(values), dtype=float)
     n, d = long_side - taken, len(values) - taken
-    noise = np.cumsum(values[::-1])[::-1] / (n * d)
-    a, b = np.sqrt(n - 0.5), np.sqrt(d - 0.5)
-    margin = TRACY_WIDOM_95 * (a + b) * (1 / a + 1 / b) ** (1 / 3)
-    return noise * ((a + b) ** 2 + margin)
+    return np.cumsum(values[::-1])[::-1] / (n * d) * noise_edge(n, d)
 
 
 def gavish_donoho_factor(beta: float) -> float:
     """ω(β): the optimal threshold over the median singular value, for 0 < β ≤ 1."""
-    # Along this angle the Marchenko–Pastur density is smooth, also at its edges.
-    angle = (np.arange(2000) + 0.5) * np.pi / 2000
-    value = 1 + beta - 2 * np.sqrt(beta) * np.cos(angle)
-    mass = np.sin(angle) ** 2 / value
-    median = np.interp(mass.sum() / 2, mass.cumsum() - mass / 2, value)
     optimal = 2 * (beta + 1) + 8 * beta / (beta + 1 + np.sqrt(beta**2 + 14 * beta + 1))
-    return float(np.sqrt(optimal / median))
+    return float(np.sqrt(optimal / marchenko_pastur_quantile(0.5, beta)))
 
 
 def _leading(passes: Any) -> int:
