@@ -234,3 +234,12 @@ def test_mostly_complete_rows_reach_the_closed_form_for_one_gappy_column():
     assert np.allclose(model.mean, filled.mean(axis=0), atol=1e-6)
     C = model.W @ model.W.T + model.noise_variance * np.eye(3)
     assert np.allclose(C, covariance, atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_heavy_gaps_reach_the_best_maximum_of_many_starts(seed):
+    X = datasets.breast_cancer().X
+    X = np.where(np.random.default_rng(seed).random(X.shape) < 0.4, np.nan, X)
+    climbs = [after(em_steps(X, 3, expanded=True, rng=k), 60) for k in range(1, 6)]
+    best = max(model.score_samples(X).mean() for model in climbs)
+    assert ppca(X, 3).score_samples(X).mean() > best - 1e-6

@@ -1,5 +1,9 @@
 """What `analyze` makes of a table with gaps."""
 
+import tracemalloc
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -9,6 +13,8 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 from pcabook import analyze, choose_components, pca
+from pcabook.engine.gaps import factors as factor_model
+from pcabook.tables.estimate import estimate
 
 PENGUINS = load_penguins()
 PENGUINS.insert(0, "id", range(1, 345))
@@ -82,3 +88,104 @@ def test_gaps_where_no_full_covariance_can_be_fitted(whole):
     one_gap[0, 0] = np.nan
     ratios = analyze(one_gap).pca.explained_ratio
     assert ratios[:3].sum() == pytest.approx(expected, abs=1e-3)
+
+
+def estimated(X, standardize=True):
+    return estimate(X, list(range(X.shape[1])), standardize)
+
+
+def with_gaps(X, pattern, seed):
+    """Gaps of a kind, which leave each row a value and each column three."""
+    (N, D), rng = X.shape, np.random.default_rng([1, seed])
+    row, column = np.indices(X.shape)
+    gaps = {
+        "half": rng.random((N, D)) < 0.5,
+        "uneven columns": rng.random((N, D)) < rng.uniform(0, 0.7, D),
+        "uneven rows": rng.random((N, D)) < rng.uniform(0, 0.7, (N, 1)),
+        "block": (row < 0.6 * N) & (column < D / 2),
+        "one sparse column": (row >= N / 5) & (column == 0),
+    }[pattern]
+    gaps[:3, (~gaps).sum(axis=0) < 3] = gaps[gaps.all(axis=1), -1] = False
+    return np.where(gaps, np.nan, X)
+
+
+PATTERNS = ["half", "uneven columns", "uneven rows", "block", "one sparse column"]
+SHAPES = [(30, 300), (120, 40), (600, 12)]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_gaps_make_no_components_out_of_noise(shape, pattern):
+    tables = np.random.default_rng(0).normal(size=(10, *shape))
+    found = [estimated(with_gaps(X, pattern, n)) for n, X in enumerate(tables)]
+    for rule in set(found[0].rules) - {"variance", "kaiser"}:
+        kept = [e.choose(rule) for e in found if rule in e.rules]
+        assert np.count_nonzero(kept) <= 2
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_gaps_keep_the_factors_and_their_ratios(shape, pattern):
+    wholes = [factors(*shape, seed) for seed in range(10)]
+    found = [estimated(with_gaps(X, pattern, n)) for n, X in enumerate(wholes)]
+    expected = [np.linalg.eigvalsh(np.corrcoef(X.T))[:-4:-1] for X in wholes]
+    ratios = np.divide([e.spectrum.variances[:3] for e in found], expected)
+    assert_allclose(ratios.mean(axis=0), 1, atol=0.05)
+    # A factor that barely beats chance in the complete table may be lost with gaps.
+    clear = np.array(expected)[:, 2] > 1.5
+    kept = np.array([e.choose("parallel") for e in found])
+    assert clear.sum() >= 7 and (kept[clear] == 3).all() and kept.max() == 3
+
+
+def test_a_dozen_rows_keep_their_ratios():
+    wholes = [factors(12, 400, seed) for seed in range(10)]
+    expected = [PCA(3).fit(scale(X)).explained_variance_ratio_ for X in wholes]
+    found = [estimated(hide(X, 0.2, 99)).spectrum.variances[:3] / 400 for X in wholes]
+    assert_allclose(np.divide(found, expected).mean(axis=0), 1, atol=0.05)
+
+
+@pytest.mark.parametrize("shape", [(40, 60), (200, 60), (600, 12)])
+def test_unstandardised_columns_in_very_different_units(shape):
+    whole = factors(*shape) * np.r_[1e8, 1e4, np.ones(shape[1] - 2)]
+    found, expected = estimated(hide(whole, 0.15), False), pca(whole).variances
+    assert_allclose(found.spectrum.variances[:3], expected[:3], rtol=0.25)
+    assert found.spectrum.rank == len(expected)
+    U = found.spectrum.directions
+    assert_allclose(U.T @ U, np.eye(len(expected)), atol=1e-10)
+    assert found.spectrum.total_variance == pytest.approx(found.column_variances.sum())
+
+
+def test_a_total_with_gaps_still_costs_a_rank_and_fills_them():
+    whole = np.c_[X, X[:, :3].sum(axis=1)]
+    gappy = whole.copy()
+    gappy[np.arange(50), np.arange(50) % 3] = np.nan
+    found = estimated(gappy)
+    assert found.spectrum.rank == 4
+    assert_allclose(found.filled, whole, rtol=1e-4)
+
+
+def test_a_wide_table_with_gaps_in_every_column_needs_no_square_matrix():
+    whole = factors(20, 10_000)
+    gappy = hide(whole, 0.1)
+    gappy[np.arange(10_000) % 20, np.arange(10_000)] = np.nan
+    tracemalloc.start()
+    found = estimated(gappy)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 10_000**2 / 5
+    expected = pca(whole, 3, standardize=True).variances
+    assert_allclose(found.spectrum.variances[:3], expected, rtol=0.03)
+
+
+def test_an_unfinished_fit_is_warned_of_and_noted(monkeypatch):
+    monkeypatch.setattr(factor_model, "MAX_ITERATIONS", 2)
+    with pytest.warns(RuntimeWarning, match="not converged"):
+        assert "not converged" in estimated(hide(factors(30, 60), 0.3)).notes[-1]
+
+
+def test_warnings_still_work_after_calls_in_threads():
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(estimated, [hide(factors(30, 60), 0.3)] * 16))
+        warnings.warn("later", stacklevel=1)
+    assert [str(warning.message) for warning in caught] == ["later"]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..engine.gaps.patterns import (
     Block,
-    fill_gaps,
+    conditional_means,
     from_roots,
     gap_blocks,
     inverse_roots,
@@ -84,12 +84,7 @@ class PPCA:
             )
         # A row has fewer gaps than z has entries, so solve for the gaps instead.
         X = new_rows(X, D, self.names, allow_nan=True)
-        precision = np.linalg.inv(self.covariance()).astype(float)
-        result = np.empty_like(X)
-        for block in gap_blocks(X):
-            centred = fill_gaps(block, self.mean, precision)[0]
-            result[block.rows] = block.filled(centred + self.mean)
-        return result
+        return conditional_means(X, self.mean, self.covariance())
 
     def impute_std(self, X: Any) -> Array:
         """The standard deviation of each value of `impute(X)`; 0 if observed (N×D).

@@ -1,16 +1,17 @@
 """Maximum-likelihood probabilistic PCA: a closed form, or EM where there are gaps."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 
-from ..engine.gaps.convergence import SINGULAR, Step, converge
+from ..engine.gaps.convergence import SINGULAR, Step, best_start, converge
+from ..engine.gaps.gaussian import fit_gaussian
 from ..engine.gaps.patterns import gap_blocks, zero_gaps
-from ..engine.inputs import Array, Names, training_data
+from ..engine.inputs import Array, Names, column_label, training_data
 from ..engine.spectrum.covariance import spectrum
 from ..engine.spectrum.signs import fix_signs
 from .em import em_step, latent_count, no_noise_left, observed_rows
-from .gaussian import fit_gaussian
 from .ppca import PPCA
 
 
@@ -23,7 +24,8 @@ def ppca(
     orthogonal, longest first. M = D − 1 gives an unrestricted Gaussian.
 
     NaN marks a gap, assumed missing at random. With gaps there is no closed form,
-    and exact EM climbs to a maximum, which may be a local one if much is missing. It
+    and exact EM climbs to a maximum. Where it could be a local one, with over a quarter
+    missing or columns of very different sizes, the best of several starts is kept. EM
     stops when an iteration changes the model by less than `tolerance`, relatively,
     and gives a `RuntimeWarning` if `max_iterations` come first.
     """
@@ -33,13 +35,29 @@ def ppca(
     X = observed_rows(X, names)
     M = latent_count(n_components, X)
     if X.shape[1] - 1 == M:
-        mean, L = fit_gaussian(X, names, tolerance, max_iterations)
+        if (flat := np.nanmin(X, axis=0) == np.nanmax(X, axis=0)).any():
+            where = column_label(int(flat.argmax()), names)
+            raise ValueError(
+                f"X shows only one value in {where}, so with M = D − 1, σ² would be "
+                "0. Drop it, or ask for fewer components."
+            )
+        mean, L, last = fit_gaussian(X, tolerance, max_iterations)
         U, deviations, _ = np.linalg.svd(L)
         sigma2 = deviations[M] ** 2
         lengths = np.sqrt(deviations[:M] ** 2 - sigma2)
     else:
-        mean, W, sigma2 = _expanded_em(X, M, tolerance, max_iterations)
+        mean, W, sigma2, last = _expanded_em(X, M, tolerance, max_iterations)
         U, lengths, _ = np.linalg.svd(W, full_matrices=False)
+    if last.condition >= SINGULAR:
+        raise no_noise_left(M)
+    if not last.converged:
+        warnings.warn(
+            f"EM has not converged after {max_iterations} iterations: the last changed "
+            f"the model by {last.change:.1e}. Raise max_iterations, or ask for fewer "
+            "components, which the observed entries may settle better.",
+            RuntimeWarning,
+            stacklevel=2,
+        )
     return PPCA(mean, fix_signs(U[:, :M]) * lengths, sigma2, names=names)
 
 
@@ -53,27 +71,29 @@ def _closed_form(X: Array, M: int, names: Names = None) -> PPCA:
     return PPCA(S.mean, S.directions * lengths, sigma2, names=names)
 
 
-def _first_guess(X: Array, M: int) -> PPCA:
-    """The closed form for centred X, with each gap filled roughly."""
+def _starts(X: Array, M: int) -> list[PPCA]:
+    """The closed form with each gap at 0, and random models if it may mislead EM."""
     filled = zero_gaps(X)
-    scale = np.sqrt(np.einsum("nd,nd->d", filled, filled))
-    if scale.max() > 10 * scale.min():
-        # Filled with its mean, a large column gains an error that outweighs the small
-        # columns. It would take a component, and hold EM at a poor local maximum.
-        scale = np.maximum(scale, 1e-8 * scale.max())
-        filled = scale * _closed_form(filled / scale, M).impute(X / scale)
-    return _closed_form(filled, M)
+    squares = np.vecdot(filled.T, filled.T)
+    starts = [_closed_form(filled, M)]
+    # Filled with its mean, a large column gains an error that outweighs the small
+    # columns. It takes a component, and holds EM at a poor local maximum.
+    if squares.max() > 100 * squares.min() or np.isnan(X).mean() > 0.25:
+        spread, rng = squares.sum() / X.size, np.random.default_rng(0)
+        for W in rng.normal(0, np.sqrt(spread), (11, X.shape[1], M)):
+            starts.append(PPCA(starts[0].mean, W, spread))
+    return starts
 
 
 def _expanded_em(
     X: Array, M: int, tolerance: float, max_iterations: int
-) -> tuple[Array, Array, float]:
+) -> tuple[Array, Array, float, Step]:
     """The mean, W and σ² at which parameter-expanded EM comes to rest."""
     D, centre = X.shape[1], zero_gaps(X).sum(axis=0) / (~np.isnan(X)).sum(axis=0)
     X = X - centre
-    start = _first_guess(X, M)
+    starts = _starts(X, M)
     blocks = list(gap_blocks(X, M))
-    unit = np.sqrt(start.variances[0])
+    unit = np.sqrt(starts[0].variances[0])
 
     def pack(mean: Array, W: Array, sigma2: float) -> Array:
         return np.r_[mean / unit, W.ravel() / unit, np.sqrt(sigma2) / unit]
@@ -90,12 +110,10 @@ def _expanded_em(
         change = _relative_change(old, mean, W, sigma2)
         return Step(pack(mean, W, sigma2), log_likelihood, change, 1 + largest / sigma2)
 
-    first = pack(start.mean, start.W, start.noise_variance)
+    first = best_start(step, [pack(s.mean, s.W, s.noise_variance) for s in starts])
     last = converge(step, first, tolerance, max_iterations)
-    if last.condition >= SINGULAR:
-        raise no_noise_left(M)
     mean, W, sigma2 = unpack(last.parameters)
-    return centre + mean, W, sigma2
+    return centre + mean, W, sigma2, last
 
 
 def _relative_change(old: PPCA, mean: Array, W: Array, sigma2: float) -> float:

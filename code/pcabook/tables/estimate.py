@@ -2,14 +2,15 @@
 
 import warnings
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..engine.inputs import Array
 from ..engine.spectrum.covariance import Spectrum, spectrum
+from ..engine.spectrum.signs import fix_signs
 from ..models.rules import RULES, choose_components
-from .gaps import complete
+from .gaps import FLOOR, complete
 
 _CROSS_VALIDATION_CELLS = 200_000
 
@@ -18,45 +19,70 @@ _CROSS_VALIDATION_CELLS = 200_000
 class Estimate:
     """All the components of a table, and what to tell the reader about them."""
 
-    spectrum: Spectrum
+    spectrum: Spectrum  # with gaps, its `n_rows` is what they leave the rows worth
+    column_variances: Array  # D, after scaling
     filled: Array  # N×D, each gap at its expected value
     n_gaps: int
-    standardized: bool
     notes: list[str]
-
-    @property
-    def rules(self) -> list[str]:
-        """The rules that apply to this table."""
-        unfit = [] if self.standardized else ["kaiser", "parallel"]
-        too_large = self.filled.size > _CROSS_VALIDATION_CELLS
-        if self.n_gaps or too_large or len(self.filled) < 10:
-            unfit.append("cross-validation")
-        return [rule for rule in RULES if rule not in unfit]
+    rules: list[str]  # those that apply to this table
 
     def choose(self, rule: str) -> int:
         """The M that one of `rules` gives."""
-        S, (N, D) = self.spectrum, self.filled.shape
         if rule == "cross-validation":
-            return choose_components(self.filled / S.scale, rule)
-        most = min(N - 1, D)
-        S = replace(S, variances=S.variances[:most], rank=min(S.rank, most), n_rows=N)
-        return choose_components(S, rule)
+            return choose_components(self.filled / self.spectrum.scale, rule)
+        return choose_components(self.spectrum, rule)
 
 
 def estimate(X: Array, names: list[Hashable], standardize: bool) -> Estimate:
     """Decompose X (N×D, NaN for gaps), of which no row is empty, no column constant."""
-    stand_in, missing, notes = X, np.isnan(X), []
-    if missing.any():
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            X, stand_in, model = complete(X, names)
+    missing = np.isnan(X)
+    unfit = set() if standardize else {"kaiser", "parallel"}
+    if missing.any() or X.size > _CROSS_VALIDATION_CELLS or len(X) < 10:
+        unfit.add("cross-validation")
+    rules = [rule for rule in RULES if rule not in unfit]
+    if not missing.any():
+        S = spectrum(X, standardize=standardize, names=tuple(names))
+        variances = np.ones(len(names)) if standardize else X.var(axis=0)
+        return Estimate(S, variances, X, 0, [], rules)
+    found = complete(X, names, standardize)
+    model = "a Gaussian with a full covariance"
+    if found.n_factors is not None:
+        model = f"a factor model with M = {found.n_factors}"
+        # It reads the spacing of the noise eigenvalues, which expected values narrow.
+        rules.remove("minka")
+    notes = [
+        f"Gaps: {missing.sum():,} of {X.size:,} values, in "
+        f"{missing.any(axis=1).sum():,} rows. The components come from EM's estimate "
+        f"of the covariance, under {model}. Filled-in values serve only for the "
+        "scores."
+    ]
+    if not found.converged:
         notes.append(
-            f"Gaps: {missing.sum():,} of {X.size:,} values, in "
-            f"{missing.any(axis=1).sum():,} rows. The components come from EM's "
-            f"estimate of the covariance, under {model}. Filled-in values serve only "
-            "for the scores."
+            "Warning: EM has not converged, so the components are rough. Leave out "
+            "the columns with the most gaps, with exclude=."
         )
-        for warning in caught:  # A saved report has to carry them too.
-            notes.append(f"Warning: {warning.message}")
-            warnings.warn(warning.message, stacklevel=2)
-    found = spectrum(stand_in, standardize=standardize, names=tuple(names))
-    return Estimate(found, X, int(missing.sum()), standardize, notes)
+        warnings.warn(notes[-1], RuntimeWarning, stacklevel=3)
+    scale = np.sqrt(found.variances) if standardize else np.ones(len(names))
+    values, U = _eigenpairs(found.covariance)
+    S = Spectrum(
+        mean=found.filled.mean(axis=0),
+        scale=scale,
+        variances=values,
+        directions=fix_signs(found.basis @ U),
+        total_variance=float(values.sum()),
+        discarded_variance=0.0,
+        rank=int(np.count_nonzero(values)),
+        n_rows=found.n_rows,
+        names=tuple(names),
+    )
+    variances = found.variances / scale**2
+    return Estimate(S, variances, found.filled, int(missing.sum()), notes, rules)
+
+
+def _eigenpairs(covariance: Array) -> tuple[Array, Array]:
+    """By way of the correlations, so that units cost neither digits nor rank."""
+    unit = np.sqrt(covariance.diagonal())
+    values, U = np.linalg.eigh(covariance / np.outer(unit, unit))
+    real = values > 2 * FLOOR
+    U, deviations, _ = np.linalg.svd(unit[:, None] * U * np.sqrt(values * real))
+    return deviations**2 * real[::-1], U

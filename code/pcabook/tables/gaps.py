@@ -1,103 +1,111 @@
-"""EM's estimate of the covariance of a table with gaps."""
+"""The covariance that a table with gaps would be expected to have without them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..engine.gaps.factors import fit_factors
+from ..engine.gaps.gaussian import fit_gaussian
+from ..engine.gaps.patterns import conditional_means, observed_moments
 from ..engine.inputs import Array
-from ..models.ppca import PPCA
-from ..models.ppca_fit import ppca
-from ..models.rules import choose_components
+from ..engine.spectrum.covariance import spectrum
 
-Mask = NDArray[np.bool_]
-
-MAX_COLUMNS_WITH_GAPS = 2_000
-_ROWS_PER_PARAMETER = 5
-_MOST_COMPONENTS = 20
-_TOLERANCE = 1e-6
+# A full covariance needs each pair of columns to share this many rows for each column.
+ROWS_PER_COLUMN = 5
+# Its cost is the cube of a row's gaps, and this many in a typical row are too slow.
+MOST_GAPS = 60
+# A direction with less than this share of a column's variance is an exact relation,
+# as a total is. EM holds it there, since at 0 the likelihood would be infinite.
+FLOOR = 1e-6
+# EM is slow where the values say little. Past this many steps, factors do better.
+TOLERANCE, MAX_ITERATIONS = 1e-6, 100
 
 
 class Completion(NamedTuple):
-    """What EM makes of a table. Filled gaps vary too little to be decomposed."""
+    """What EM makes of a table, in the table's units."""
 
     filled: Array  # N×D, each gap at its expected value
-    stand_in: Array  # rows whose mean and covariance are EM's estimates
-    model: str
+    variances: Array  # D, of the columns
+    covariance: Array  # of (X − mean) / scale, along `basis`
+    basis: Array  # D×min(N − 1, D), orthonormal
+    n_rows: int  # a complete table with so many rows would be as noisy
+    n_factors: int | None  # None for a full covariance
+    converged: bool
 
 
-def complete(X: Array, names: list[Hashable]) -> Completion:
+def complete(X: Array, names: list[Hashable], standardize: bool) -> Completion:
     """Run EM on X (N×D), of which no row is empty and no column constant."""
-    D, missing = X.shape[1], np.isnan(X)
-    counts = len(X) - missing.sum(axis=0)
-    if np.sum(counts < len(X)) > MAX_COLUMNS_WITH_GAPS:
-        raise ValueError(
-            f"More than {MAX_COLUMNS_WITH_GAPS:,} columns have gaps. Choose fewer with "
-            'columns=, pass gaps="drop", or use ppca.'
-        )
-    if counts.min() >= _ROWS_PER_PARAMETER * D:
-        _check_overlap(missing, names)
-        try:
-            return _unrestricted(X, missing)
-        except ValueError:  # Some column follows exactly from others, as a total does.
-            return _through_ppca(X, missing, D - 1)
-    return _through_ppca(X, missing, max(1, counts.min() // _ROWS_PER_PARAMETER))
-
-
-def _check_overlap(missing: Mask, names: list[Hashable]) -> None:
-    """Refuse two columns of whose correlation the table says nothing."""
-    if missing.any(axis=1).all():
-        observed = (~missing).astype(float)
-        for first, second in np.argwhere(observed.T @ observed == 0)[:1]:
+    D, gaps = X.shape[1], np.isnan(X)
+    enough, shared = ROWS_PER_COLUMN * D, np.zeros(1)
+    if len(X) - gaps.sum(axis=0).max() >= enough:
+        seen = 1.0 - gaps[gaps.any(axis=1)]
+        shared = seen.T @ seen + len(X) - len(seen)
+        for first, second in np.argwhere(shared == 0)[:1]:
             raise ValueError(
                 f"No row has both {names[first]!r} and {names[second]!r}, so their "
-                "correlation is unknown. Leave one out with exclude=, or use ppca."
+                "correlation is unknown. Leave one out with exclude=."
             )
+    found = None
+    if shared.min() >= enough and np.mean(gaps.sum(axis=1) ** 3) <= MOST_GAPS**3:
+        found = _unrestricted(X, shared, standardize)
+    return found or _through_factors(X, standardize)
 
 
-def _unrestricted(X: Array, missing: Mask) -> Completion:
-    D, incomplete = X.shape[1], missing.any(axis=1)
-    model = ppca(X, D - 1, tolerance=_TOLERANCE)
-    filled = X.copy(order="K")
-    filled[incomplete] = model.impute(X[incomplete])
-    root = np.c_[model.W, np.sqrt(model.noise_variance) * np.eye(D)].T
-    stand_in = model.mean + np.sqrt(len(root)) * np.r_[root, -root]
-    return Completion(filled, stand_in, "a Gaussian with a full covariance")
-
-
-def _through_ppca(X: Array, missing: Mask, most: int) -> Completion:
-    """The covariance of the filled table, plus the doubt about its gaps."""
+def _unrestricted(X: Array, shared: Array, standardize: bool) -> Completion | None:
+    """The likeliest covariance, if EM settles it. `shared` counts each pair's rows."""
     N, D = X.shape
-    centre, scale = np.nanmean(X, axis=0), np.nanstd(X, axis=0)
-    Z = (X - centre) / scale
-    M = most
-    if most < D - 1:
-        M = min(max(1, choose_components(np.nan_to_num(Z))), most, _MOST_COMPONENTS)
-    try:
-        model = ppca(Z, M, tolerance=_TOLERANCE)
-    except ValueError:  # M components fit exactly; a trace of noise keeps σ² above 0.
-        trace = 1e-3 * np.random.default_rng(0).standard_normal((N, D))
-        model = ppca(Z + trace, M, tolerance=100 * _TOLERANCE)
-    filled = np.where(missing, centre + scale * model.impute(Z), X)
-
-    root = _root_of_doubt(model, Z[missing.any(axis=1)]) * scale / np.sqrt(2)
-    mean = filled.mean(axis=0)
-    rows = np.r_[filled - mean, root, -root]
-    stand_in = mean + np.sqrt(len(rows) / N) * rows
-    return Completion(filled, stand_in, f"probabilistic PCA with M = {M}")
+    mean, L, last = fit_gaussian(X, TOLERANCE, MAX_ITERATIONS, FLOOR)
+    if not last.converged:
+        return None
+    C = L @ L.T
+    filled = conditional_means(X, mean, C)
+    weight = C.diagonal() ** -0.5 if standardize else np.ones(D)
+    # A correlation from n shared rows has variance 1/n, or a little more as EM spends
+    # rows on its regressions. How far these errors spread the eigenvalues is set by
+    # the largest eigenvalue of their table, which is (D − 1)/N without gaps.
+    errors = (1 - np.eye(D)) / (shared - D * (1 - shared / N))
+    n_rows = round((D - 1) / np.linalg.eigvalsh(errors)[-1])
+    scaled = C * np.outer(weight, weight)
+    return Completion(filled, C.diagonal(), scaled, np.eye(D), n_rows, None, True)
 
 
-def _root_of_doubt(model: PPCA, Z: Array) -> Array:
-    """R with RᵀR the sum over the rows of Cov[x | what the row observes]."""
-    columns = np.isnan(Z).any(axis=0)
-    W, missing = model.W[columns], np.isnan(Z[:, columns])
-    doubt = np.diag(model.noise_variance * missing.sum(axis=0))
-    for start in range(0, len(Z), 1000):
-        block = slice(start, start + 1000)
-        covariances = model.posterior_covariance(Z[block])
-        for gaps, covariance in zip(missing[block], covariances, strict=True):
-            doubt[np.ix_(gaps, gaps)] += W[gaps] @ covariance @ W[gaps].T
-    root = np.zeros((len(doubt), Z.shape[1]))
-    root[:, columns] = np.linalg.cholesky(doubt).T
-    return root
+def _through_factors(X: Array, standardize: bool) -> Completion:
+    """The covariance of the filled table, plus that of its gaps (chapter 15)."""
+    (N, D), gaps, (centre, unit) = X.shape, np.isnan(X), observed_moments(X)
+    fit = fit_factors((X - centre) / unit)
+
+    def row_errors() -> Iterator[Array]:  # independent ways for a row's z to be off
+        return (R.T @ fit.beta[1:] * gaps for R in fit.z_root)
+
+    def column_errors() -> Iterator[Array]:  # and for a column's weights and mean
+        return (fit.Ey.T @ R * gaps for R in fit.beta_root)
+
+    share = 1 - 1 / N  # what centring leaves of an error in one row
+    alone = share * fit.own_variance.mean(axis=0) + sum(
+        E.var(axis=0) for E in column_errors()
+    )
+    variances = fit.filled.var(axis=0) + alone
+    variances += share * sum(np.mean(E**2, axis=0) for E in row_errors())
+    weight = variances**-0.5 if standardize else unit
+    F = (fit.filled - fit.filled.mean(axis=0)) * weight
+    U = spectrum(F).directions if N <= D else np.eye(D)
+    scores, weighted = F @ U, U * weight[:, None]
+    S = scores.T @ scores + N * weighted.T * alone @ weighted
+    outside = np.zeros(N)
+    for E in row_errors():
+        inside = E @ weighted
+        S += share * inside.T @ inside
+        outside += E**2 @ weight**2 - np.vecdot(inside, inside)
+    if N <= D:
+        # Complete rows would span just N − 1 directions too. So what a row's gaps add
+        # outside U goes to the components in which that row takes part.
+        V = np.linalg.qr(np.c_[np.ones(N), scores]).Q[:, 1:]
+        beyond = weight**2 * (1 - np.vecdot(U, U))
+        gram = np.diag(outside + fit.own_variance @ beyond)
+        S += V.T @ (gram + sum(E * beyond @ E.T for E in column_errors())) @ V
+    filled, variances = (
+        np.where(gaps, centre + unit * fit.filled, X),
+        unit**2 * variances,
+    )
+    return Completion(filled, variances, S / N, U, N, len(fit.z_root), fit.converged)

@@ -1,6 +1,5 @@
 """Running an EM step to convergence, with leaps along the way it is heading."""
 
-import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,10 +16,14 @@ class Step(NamedTuple):
     log_likelihood: float  # of the old ones
     change: float  # relative, from old to new
     condition: float  # of the new covariance: its largest over its least eigenvalue
+    converged: bool = True  # False once `converge` has run out of iterations
 
 
 # Past this condition number rounding hides the least eigenvalue of a covariance.
 SINGULAR = 1 / np.finfo(float).eps
+# A change this small, or this many steps, tell one local maximum from another.
+ROUGH, ROUGH_ITERATIONS = 1e-3, 100
+AGREEING = 4  # starts that must reach the same maximum for the search to end early
 
 
 def converge(
@@ -55,12 +58,17 @@ def converge(
         else:
             reach = max(1, length / 4)
         path = []
-    if last.change > tolerance:
-        warnings.warn(
-            f"EM has not converged after {max_iterations} iterations: the last changed "
-            f"the model by {last.change:.1e}. Raise max_iterations, or ask for fewer "
-            "components, which the observed entries may settle better.",
-            RuntimeWarning,
-            stacklevel=4,
-        )
-    return last
+    return last._replace(converged=last.change <= tolerance)
+
+
+def best_start(step: Callable[[Array], Step], starts: list[Array]) -> Array:
+    """Climb roughly from each start, until several have reached the highest point."""
+    if len(starts) == 1:
+        return starts[0]
+    climbs = []
+    for start in starts:
+        climbs.append(converge(step, start, ROUGH, ROUGH_ITERATIONS))
+        heights = np.array([climb.log_likelihood for climb in climbs])
+        if np.sum(heights > heights.max() - ROUGH) >= AGREEING:
+            break
+    return climbs[heights.argmax()].parameters

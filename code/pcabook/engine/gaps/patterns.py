@@ -57,20 +57,29 @@ class Block:
         """
         if self.n_observed[0] == self.values.shape[1]:
             return matrices.T
-        return _mix(matrices, self.patterns).T
+        return mix(matrices, self.patterns).T
 
     def outer_sums(self, Y: Array) -> Array:
         """Likewise, the sum of yyᵀ over the rows that show the column. Y is n×M."""
         if len(self.first) == 1:
             return self.pattern_sums((Y.T @ Y)[:, :, None])
         Yt = np.ascontiguousarray(Y.T)
-        return _mix(Yt[:, None] * Yt, self.observed).T
+        return mix(Yt[:, None] * Yt, self.observed).T
 
 
 def zero_gaps(X: Array) -> Array:
     """A copy of X with 0 for NaN."""
-    # Clearing the bits needs no branch; `np.where` is slow on scattered gaps.
-    return (X.view(np.int64) * ~np.isnan(X)).view(float)
+    return np.where(np.isnan(X), 0, X)
+
+
+def observed_moments(X: Array) -> tuple[Array, Array]:
+    """The mean and the standard deviation of each column's observed values."""
+    seen, centred = ~np.isnan(X), zero_gaps(X)
+    counts = seen.sum(axis=0)
+    mean = centred.sum(axis=0) / counts
+    centred -= mean
+    centred *= seen
+    return mean, np.sqrt(np.einsum("nd,nd->d", centred, centred) / counts)
 
 
 def gap_blocks(X: Array, order: int | None = None) -> Iterator[Block]:
@@ -102,10 +111,10 @@ def pattern_grams(patterns: Array, W: Array) -> Array:
     """WᵀW over the observed rows of W, for each pattern: M×M×P."""
     if len(patterns) == 1:
         return (W.T * patterns @ W)[:, :, None]
-    return _mix(W.T[:, None] * W.T, patterns.T)
+    return mix(W.T[:, None] * W.T, patterns.T)
 
 
-def _mix(matrices: Array, weights: Array) -> Array:
+def mix(matrices: Array, weights: Array) -> Array:
     """Weighted sums of symmetric matrices, from one triangle: M×M×a times a×b."""
     i, j = _triangle(len(matrices))
     sums = np.empty((*matrices.shape[:2], weights.shape[1]))
@@ -149,3 +158,14 @@ def fill_gaps(
         pull = (filled @ precision)[where]
         filled[where] = -block.solve(R, pull)
     return filled, gaps, R
+
+
+def conditional_means(X: Array, mean: Array, covariance: Array) -> Array:
+    """A copy of X with each gap at its mean under a Gaussian, given the rest."""
+    units = np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal()))
+    precision, result = np.linalg.inv(covariance / units) / units, X.copy(order="K")
+    rows = np.flatnonzero(np.isnan(X).any(axis=1))
+    for block in gap_blocks(X[rows]):
+        centred = fill_gaps(block, mean, precision)[0]
+        result[rows[block.rows]] = block.filled(centred + mean)
+    return result

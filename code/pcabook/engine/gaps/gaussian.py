@@ -1,0 +1,72 @@
+"""The Gaussian with an unrestricted covariance, fitted to data with gaps by EM.
+
+This is PPCA with M = D − 1. Here only the gaps are hidden and there is no z, so EM
+needs far fewer and cheaper iterations (chapter 10).
+"""
+
+import numpy as np
+
+from ..inputs import Array
+from ..spectrum.covariance import spectrum
+from .convergence import Step, converge
+from .patterns import fill_gaps, from_roots, gap_blocks, observed_moments
+
+
+def fit_gaussian(
+    X: Array, tolerance: float, max_iterations: int, floor: float = 0
+) -> tuple[Array, Array, Step]:
+    """The likeliest mean, a D×D matrix L with covariance LLᵀ, and EM's last step.
+
+    With a `floor`, no direction of the standardised columns has less variance than
+    that, and changes are measured against 1 and not against each direction's variance.
+    """
+    (N, D), (centre, unit) = X.shape, observed_moments(X)
+    # Complete rows count only through their mean and scatter, so sum them up once.
+    complete = ~np.isnan(X).any(axis=1)
+    n_summed, middle, root = complete.sum(), np.zeros(D), np.zeros((0, D))
+    if n_summed > D:
+        S = spectrum(X[complete])
+        middle = (S.mean - centre) / unit
+        root, X = (
+            (S.directions * np.sqrt(n_summed * S.variances)).T / unit,
+            X[~complete],
+        )
+    blocks, n_summed = list(gap_blocks((X - centre) / unit)), N - len(X)
+
+    def step(parameters: Array) -> Step:
+        mean, L = parameters[:D], parameters[D:].reshape(D, D)
+        whitener = np.linalg.inv(L)
+        precision = whitener.T @ whitener
+        # The sums are taken in whitened coordinates, where no direction is small.
+        white = np.r_[root, [np.sqrt(n_summed) * (middle - mean)]] @ whitener.T
+        total, scatter = np.sqrt(n_summed) * white[-1], white.T @ white
+        gap_covariance = np.zeros(D * D)
+        log_det = N * np.linalg.slogdet(L)[1]
+        for block in blocks:
+            filled, gaps, R = fill_gaps(block, mean, precision)
+            white, counts = filled @ whitener.T, np.bincount(block.which)
+            total += white.sum(axis=0)
+            scatter += white.T @ white
+            cells, covariance = D * gaps[:, None] + gaps, from_roots(R) * counts
+            gap_covariance += np.bincount(cells.ravel(), covariance.ravel(), D * D)
+            log_det -= counts @ np.log(R.diagonal()).sum(axis=1)
+        log_likelihood = -(log_det + np.trace(scatter) / 2) / N
+        shift = total / N
+        S = (scatter + whitener @ gap_covariance.reshape(D, D) @ whitener.T) / N
+        S -= np.outer(shift, shift)
+        if floor:
+            values, U = np.linalg.eigh(L @ S @ L.T)
+            new = np.linalg.cholesky(U * np.maximum(values, floor) @ U.T)
+            moved = np.c_[L @ shift, new @ new.T - L @ L.T]
+        else:
+            stretch = np.linalg.cholesky(S)
+            new, moved = L @ stretch, np.c_[shift, stretch - np.eye(D)]
+        # Rounding in the precision matrix grows with D.
+        condition = 10 * D * np.linalg.cond(new) ** 2
+        parameters = np.r_[mean + L @ shift, new.ravel()]
+        return Step(parameters, log_likelihood, abs(moved).max(), condition)
+
+    start = np.r_[np.zeros(D), np.eye(D).ravel()]
+    last = converge(step, start, tolerance, max_iterations)
+    mean, L = last.parameters[:D], last.parameters[D:].reshape(D, D)
+    return centre + unit * mean, unit[:, None] * L, last
