@@ -139,13 +139,13 @@ def photo_folder(folder: str | Path, size: tuple[int, int] = (56, 46)) -> Datase
 
 
 def tilted_cloud() -> Array:
-    """Lab A: 1,000 correlated Gaussian points in the plane, around (1, −2)."""
+    """1,000 correlated Gaussian points in the plane, around (1, −2)."""
     A = np.array([[2, 0], [1.3, 0.7]])
     return np.random.default_rng(0).standard_normal((1000, 2)) @ A.T + (1, -2)
 
 
 def noisy_plane(rng: int | np.random.Generator = 1) -> Array:
-    """Lab B: 2,000 points near a plane in five dimensions, with noise σ = 0.3.
+    """2,000 points near a plane in five dimensions, with noise σ = 0.3.
 
     Pass `np.random.default_rng(1)` to go on drawing where the data left off.
     """
@@ -155,7 +155,7 @@ def noisy_plane(rng: int | np.random.Generator = 1) -> Array:
 
 
 def rings(rng: int | np.random.Generator = 3) -> Dataset:
-    """Lab C: 150 points on each of two noisy rings, labelled by radius, 1 or 3."""
+    """150 points on each of two noisy rings, labelled by radius, 1 or 3."""
     rng = np.random.default_rng(rng)
     parts = []
     for radius in (1, 3):
@@ -166,7 +166,7 @@ def rings(rng: int | np.random.Generator = 3) -> Dataset:
 
 
 def one_factor(rng: int | np.random.Generator = 71) -> Array:
-    """Lab D: 300 rows; two columns follow one hidden factor and the third is noise.
+    """300 rows; two columns follow one hidden factor and the third is noise.
 
     Pass `np.random.default_rng(71)` to go on drawing where the data left off.
     """

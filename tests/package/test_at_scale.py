@@ -10,7 +10,7 @@ import pytest
 from distributed import Client, LocalCluster
 from numpy.testing import assert_allclose
 
-from pcabook import pca, whiten
+from pcabook import kernel_pca, pca, whiten
 from pcabook.engine import progress
 from pcabook.engine.spectrum import routes
 
@@ -98,6 +98,24 @@ def test_a_gap_found_on_a_worker_is_named(cluster):
     X[150, 2] = np.ma.masked
     with pytest.raises(ValueError, match="NaN.*column 2"):
         pca(da.from_array(X, chunks=(50, 4)))
+
+
+def test_a_dask_dataframe_is_told_how_to_become_an_array():
+    class DataFrame:  # Dask's own needs PyArrow, which the book does not install
+        columns = ("a", "b")
+        to_dask_array = iloc = None
+
+    with pytest.raises(TypeError, match=r"Dask DataFrame.*to_dask_array\(\)"):
+        pca(DataFrame())
+
+
+@pytest.mark.parametrize("method", ["exact", "nystrom", "fourier"])
+def test_kernel_pca_of_a_dask_array_agrees_with_numpy(method):
+    X = sample((300, 4))
+    lazy = da.from_array(X, chunks=(100, 4))
+    with dask.config.set(scheduler="threads"):
+        Z = kernel_pca(lazy, 2, method=method, n_features=50).transform(lazy)
+    assert_allclose(Z, kernel_pca(X, 2, method=method, n_features=50).scores, atol=1e-9)
 
 
 def test_dask_rows_of_unknown_number_on_the_lanczos_route(monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 from scipy.stats import ortho_group
 
 from pcabook import datasets, kernel_pca
@@ -111,9 +111,10 @@ def test_repeated_eigenvalues_keep_their_multiplicity(copies):
     assert_allclose(400 * model.variances, values[: copies + 1], rtol=1e-10)
 
 
+@pytest.mark.parametrize("side", [7, 9])
 @pytest.mark.parametrize("M", [2, 3, 4, 6])
-def test_a_symmetric_grid_has_repeated_eigenvalues(M):
-    X = np.indices((7, 7, 7)).reshape(3, -1).T
+def test_a_symmetric_grid_has_repeated_eigenvalues(M, side):
+    X = np.indices((side, side, side)).reshape(3, -1).T
     model = kernel_pca(X, M, sigma=1.5)
     assert_allclose(model.variances, dense(rbf, X, X, M)[0], rtol=1e-10)
     assert_array_equal(model.scores, kernel_pca(X, M, sigma=1.5).scores)
@@ -158,6 +159,11 @@ def test_a_very_narrow_kernel_warns(X, method):
     with pytest.warns(UserWarning, match="arbitrary"):
         model = kernel_pca(X, 2, sigma=1e-9, method=method)
     assert np.isfinite(model.scores).all()
+
+
+def test_the_median_keeps_its_digits_in_distant_clusters():
+    X = np.vstack([cloud(5), cloud(60, seed=1) + 1e9])
+    assert kernel_pca(X, 1).sigma == pytest.approx(np.median(pdist(X)), rel=1e-12)
 
 
 def test_the_median_leaves_out_duplicates():

@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from pcabook import datasets, kernel_pca, pca
-from pcabook.engine.kernels.blocks import RbfColumns
+from pcabook.models.kernels import RBF
 from pcabook.models.preimages import mika
 
 METHODS = ["mika", "kwok-tsang"]
@@ -65,7 +65,7 @@ def test_mika_climbs_away_from_a_zero_denominator():
     k = np.exp(-0.5)
     gamma = np.array([[-k, 1]]) / (1 - k)  # the denominator is 0 at the first anchor
     start_there = np.array([[1.0, 0]])
-    found = mika(RbfColumns(np.array([[0.0], [1]]), 1), gamma, start_there)
+    found = mika(RBF(np.array([[0.0], [1]]), 1), gamma, start_there)
     grid = np.linspace(-5, 5, 100_001)
     heights = gamma @ np.exp(-((grid - [[0], [1]]) ** 2) / 2)
     assert found[0, 0] == pytest.approx(grid[heights.argmax()], abs=1e-3)

@@ -5,8 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg.lapack import dgejsv
 
 from pcabook.engine import blocks
-from pcabook.engine.spectrum import covariance as module
-from pcabook.engine.spectrum import routes
+from pcabook.engine.spectrum import lanczos, rank, routes
 from pcabook.engine.spectrum.centring import is_constant
 from pcabook.engine.spectrum.covariance import spectrum
 from pcabook.engine.spectrum.lanczos import leading_eigenpairs
@@ -23,16 +22,27 @@ def with_variances(variances, N, D):
     return left * np.sqrt(N * np.asarray(variances)) @ right.T
 
 
-@pytest.fixture(params=["gram", "lanczos", "streamed lanczos", "qr", "small blocks"])
+@pytest.fixture(
+    params=[
+        "gram",
+        "lanczos",
+        "float32 lanczos",
+        "streamed lanczos",
+        "qr",
+        "small blocks",
+    ]
+)
 def route(request, monkeypatch):
     """Send even a small matrix down each route in turn."""
     if "lanczos" in request.param:
         monkeypatch.setattr(routes, "lanczos_pays", lambda A, count: True)
+    if request.param == "float32 lanczos":
+        monkeypatch.setattr(routes, "CACHED_ENTRIES", 0)
     if request.param == "streamed lanczos":
         monkeypatch.setattr(routes, "COPY_ENTRIES", 0)
         monkeypatch.setattr(routes, "GRAM_SIZE", 0)
     if request.param == "qr":
-        monkeypatch.setattr(module, "_survives", lambda *sums: False)
+        monkeypatch.setattr(rank, "survives_squaring", lambda *sums: False)
     if request.param == "small blocks":
         monkeypatch.setattr(blocks, "BLOCK_ENTRIES", 64)
 
@@ -127,7 +137,13 @@ def test_first_rows_far_from_the_rest_cost_no_digits(head):
     ],
     ids=["three copies", "more copies than a block", "nearly flat", "flat"],
 )
-def test_repeated_and_flat_spectra_in_a_large_matrix(variances):
+@pytest.mark.parametrize(
+    "setting",
+    [("CACHED_ENTRIES", 2**30), ("CACHED_ENTRIES", 0), ("COPY_ENTRIES", 0)],
+    ids=["one vector", "float32 block", "gram"],
+)
+def test_repeated_and_flat_spectra_in_a_large_matrix(monkeypatch, variances, setting):
+    monkeypatch.setattr(routes, *setting)
     X = with_variances(variances, 1000, 900)
     for M in 4, 12:
         found = spectrum(X, M)
@@ -137,7 +153,9 @@ def test_repeated_and_flat_spectra_in_a_large_matrix(variances):
 
 @pytest.mark.parametrize("gap", [0.1, 1e-5, 1e-8])
 @pytest.mark.parametrize("top", [2, 1e4, 1e6])
-def test_a_float32_start_leaves_no_trace(gap, top):
+@pytest.mark.parametrize("cached", [0, 2**30], ids=["float32 block", "one vector"])
+def test_iterating_leaves_no_trace(monkeypatch, gap, top, cached):
+    monkeypatch.setattr(routes, "CACHED_ENTRIES", cached)
     variances = np.r_[top, 1 + gap, 1, np.geomspace(0.9, 0.01, 547)]
     X = with_variances(variances, 600, 550)
     assert routes.lanczos_pays(X, 2)
@@ -153,9 +171,10 @@ def test_a_float32_start_leaves_no_trace(gap, top):
     [np.linspace(1, -5, 150), np.r_[2, 1, np.zeros(148)], np.zeros(150), np.ones(12)],
     ids=["indefinite", "low rank", "zero", "tiny"],
 )
-def test_leading_eigenpairs_of_awkward_matrices(diagonal, unit):
+@pytest.mark.parametrize("width", [1, 8])
+def test_leading_eigenpairs_of_awkward_matrices(diagonal, unit, width):
     A = np.diag(diagonal)
-    values, V = leading_eigenpairs(lambda V: unit * A @ V, len(A), 10)
+    values, V = leading_eigenpairs(lambda V: unit * A @ V, len(A), 10, width)
     assert_allclose(values / unit, diagonal[:10], atol=1e-12)
     assert_allclose(A @ V, V * diagonal[:10], atol=1e-8)
     assert_allclose(V.T @ V, np.eye(10), atol=1e-12)
@@ -182,3 +201,33 @@ def test_standardising_refuses_just_the_constant_columns(column, constant):
             spectrum(X, standardize=True)
     else:
         assert spectrum(X, standardize=True).total_variance == pytest.approx(2)
+
+
+@pytest.mark.parametrize("shape", [(900, 300), (300, 900)])
+def test_lanczos_on_a_gram_matrix(shape):
+    X = np.random.default_rng(0).standard_normal(shape)
+    assert lanczos.iterates(300, 6) and not routes.lanczos_pays(X, 6)
+    _, singular, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    found = spectrum(X, 6)
+    assert_allclose(found.variances, singular[:6] ** 2 / len(X), 1e-13)
+    assert_allclose(np.abs(Vt[:6] @ found.directions), np.eye(6), atol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("split", [0, 1e-13, 1e-10])
+def test_one_vector_never_loses_a_copy(seed, split):
+    rng = np.random.default_rng(seed)
+    diagonal = np.arange(1, 400) ** -rng.uniform(0.1, 2)
+    diagonal = np.sort(np.r_[diagonal, diagonal[rng.integers(5)] * (1 - split)])[::-1]
+    values, _ = lanczos.matrix_eigenpairs(np.diag(rng.permutation(diagonal)), 6)
+    assert_allclose(values, diagonal[:6], 1e-9)
+
+
+@pytest.mark.parametrize("hidden", [0.5, 0.999, 1.001, 30])
+def test_the_check_rejects_just_a_missed_eigenvalue_that_belongs(hidden):
+    """Lanczos never meets the last axis, whose eigenvalue is `hidden` times λ₄."""
+    diagonal = np.r_[1 / np.arange(1, 300), hidden / 4]
+    start = np.r_[np.ones(299), 0][None]
+    unaware = np.diag(np.r_[diagonal[:-1], 0])
+    found = lanczos._lanczos([unaware.__matmul__] * 300, start, 4, 1e-11)
+    assert lanczos._none_missed(np.diag(diagonal).__matmul__, found, 4) == (hidden < 1)

@@ -13,6 +13,7 @@ from .threads import each_block
 
 Summary = TypeVar("Summary")
 BLOCK_ENTRIES = 2**18  # 2 MB of float64, which stays in cache between two products
+MIN_ROWS = 64  # each block of new rows reads the whole model, so it must not be thin
 
 
 def row_slices(shape: tuple[int, ...], min_rows: int = 1) -> list[slice]:
@@ -33,38 +34,51 @@ def fold(
 
 
 def map_rows(
-    X: Any, function: Callable[[Array], Array], width: int, names: Names = None
+    X: Any,
+    function: Callable[[Array], Array],
+    width: int,
+    names: Names = None,
+    n_features: int = 0,
 ) -> Any:
     """Check each block of rows, and apply a function that gives `width` columns.
 
-    A Dask array gives a Dask array, not yet computed.
+    A Dask array gives a Dask array, not yet computed. If the function works out
+    `n_features` kernel values for each row on the way, cores share the blocks.
     """
+    work = partial(_map_rows, function, width, names, n_features)
     if is_dask(X):
         X = _whole_rows(X)
-        work = partial(_map_rows, function, width, names)
         return X.map_blocks(work, chunks=(X.chunks[0], width), meta=np.empty((0, 0)))
-    return _map_rows(function, width, names, X, shown=True)
+    return work(X, shown=True)
 
 
 def _fold(
     summarise: Callable, merge: Callable, min_rows: int, X: Any, shown: bool = False
 ) -> Any:
     slices = row_slices(X.shape, min_rows)
-    if getattr(X, "costly_rows", False):
-        merged = partial(reduce, merge)
-        return each_block(lambda rows: summarise(X[rows]), slices, "Fitting", merged)
     steps = progress(slices, "Fitting") if shown else slices
     return reduce(merge, (summarise(X[rows]) for rows in steps))
 
 
 def _map_rows(
-    function: Callable, width: int, names: Names, X: Any, shown: bool = False
+    function: Callable,
+    width: int,
+    names: Names,
+    n_features: int,
+    X: Any,
+    shown: bool = False,
 ) -> Array:
-    result = np.empty((len(X), width))
-    # Smaller blocks here, since the function makes several arrays from each.
-    slices = row_slices((len(X), 4 * max(X.shape[1], width)), min_rows=64)
-    for rows in progress(slices, "Transforming") if shown else slices:
+    def fill(rows: slice) -> None:
         result[rows] = function(finite(X[rows], names))
+
+    result = np.empty((len(X), width))
+    # The function makes several arrays from each block, and all should stay in cache.
+    slices = row_slices((len(X), max(4 * X.shape[1], 4 * width, n_features)), MIN_ROWS)
+    if shown and n_features:
+        each_block(fill, slices, "Transforming")
+    else:
+        for rows in progress(slices, "Transforming") if shown else slices:
+            fill(rows)
     return result
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Names = tuple[Any, ...] | None  # a DataFrame's column names; None for an array
 
+EPS = np.finfo(float).eps
 NO_VARIANCE = (
     "X has no variance: every column is constant, up to rounding or 1e-140. "
     "Pass rows that differ, or rescale them."
@@ -73,6 +74,11 @@ def as_matrix(X: Any, min_rows: int = 0) -> tuple[Any, Names]:
     names = tuple(X.columns) if hasattr(X, "columns") else None
     if hasattr(X, "toarray"):
         raise TypeError("X is sparse, and centring would fill it. Pass X.toarray().")
+    if hasattr(X, "to_dask_array"):
+        raise TypeError(
+            "X is a Dask DataFrame. Pass X.to_dask_array(), which stays on the "
+            "workers, or X.compute()."
+        )
     if np.ma.isMaskedArray(X) and X.dtype.kind in "biuf":
         X = np.ma.filled(X.astype(float), np.nan)
     elif hasattr(X, "iloc") and names and all(t.kind in "biuf" for t in X.dtypes):

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Sized
+from contextlib import suppress
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -23,10 +24,11 @@ def progress(
     for done, item in enumerate(remaining, start=1):
         yield item
         if time.monotonic() > deadline and not os.environ.get("TQDM_DISABLE"):
-            # Importing tqdm and making a bar cost more than a small fit.
-            from tqdm import tqdm
+            with suppress(ImportError):  # without tqdm there is no bar
+                # Importing it and making a bar cost more than a small fit.
+                from tqdm import tqdm
 
-            yield from tqdm(
-                remaining, label, total, leave=False, initial=done, disable=False
-            )
+                options = {"leave": False, "initial": done, "disable": False}
+                remaining = tqdm(remaining, label, total, **options)
+            yield from remaining
             return

@@ -1,35 +1,59 @@
 """Kernel PCA: PCA of the mapped points φ(x), from inner products alone.
 
-Chapter 12 derives the exact method, and chapter 13 the approximations and pre-images.
+Chapter 12 derives `exact`, and chapter 13 `nystrom` and `fourier`.
 """
 
-import warnings
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.blocks import row_slices
-from ..engine.inputs import (
-    Array,
-    Names,
-    as_matrix,
-    component_count,
-    finite,
-    matching,
-    new_rows,
-)
-from ..engine.kernels.blocks import Features, RbfColumns, fourier_features, project
-from ..engine.kernels.features import feature_pca, nystrom_pca
-from ..engine.kernels.matrix import centred_eigenpairs
-from ..engine.progress import progress
+from ..engine.inputs import Array, Names, as_matrix, component_count, matching, new_rows
+from ..engine.kernels.features import Features, feature_pca, project
+from ..engine.kernels.matrix import CentredKernelMatrix, inverse_root, warn_if_identity
+from ..engine.kernels.options import positive_number, rows_to_keep, sample_rows
+from ..engine.kernels.values import waves
 from ..engine.spectrum.signs import column_signs
-from .kernels import Kernel, kernel_columns, rbf_width, whole_number
-from .preimages import kwok_tsang, mika
+from .kernels import Kernel, kernel_against, median_distance
+from .preimages import preimages
 
-PREIMAGES = {"mika": mika, "kwok-tsang": kwok_tsang}
 MEDIAN_SAMPLE = 1000
+
+
+class Components(NamedTuple):
+    """What every method finds: the scores of x are features(x) @ weights − offset."""
+
+    features: Features
+    variances: Array
+    weights: Array
+    offset: Array
+
+    def scores(self, X: Any, names: Names = None) -> Array:
+        return project(self.features, X, self.weights, names) - self.offset
+
+
+def exact(k: Features, Kc: CentredKernelMatrix, M: int) -> tuple[Components, Array]:
+    """The components and the training scores, from Kc = K̃ = HKH."""
+    ell, A = Kc.eigenpairs(M)  # K̃aᵢ = ℓᵢaᵢ
+    variances = ell / len(Kc)  # λᵢ = ℓᵢ/N
+    weights = A * inverse_root(ell)  # uᵢ = Φ̃ᵀaᵢ/√ℓᵢ has unit length
+    offset = Kc.means @ weights  # zᵢ(x) = aᵢᵀ(kₓ − K1/N)/√ℓᵢ
+    return Components(k, variances, weights, offset), A * np.sqrt(ell)  # √ℓᵢ aᵢ
+
+
+def nystrom(
+    g: Features, G: CentredKernelMatrix, X: Any, M: int, names: Names
+) -> Components:
+    """Linear PCA of ψ(x) = Λ^(−½) Qᵀgₓ, where the landmarks have G = QΛQᵀ."""
+    values, Q = G.eigenpairs(len(G) - 1)
+    return Components(g, *feature_pca(g, X, M, names, basis=Q * inverse_root(values)))
+
+
+def fourier(omega: Array, centre: Array, X: Any, M: int, names: Names) -> Components:
+    """Linear PCA of ψ(x): cos ωᵀx and sin ωᵀx for each of P columns ω, over √P."""
+    psi = partial(waves, omega=omega, centre=centre, factor=omega.shape[1] ** -0.5)
+    return Components(psi, *feature_pca(psi, X, M, names))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +67,8 @@ class KernelPCA:
     variances: Array
     #: (N, M) scores of the training rows. Each column's largest entry is positive.
     scores: Array = field(repr=False)
-    _features: Features = field(repr=False)
-    _weights: Array = field(repr=False)
-    _offset: Array = field(repr=False)
-    _anchors: Array = field(repr=False)  # the training rows that are kept
-    _anchor_scores: Array = field(repr=False)
+    _components: Components = field(repr=False)
+    _kept: Array = field(repr=False)  # all the training rows, or the landmarks
     _names: Names = field(repr=False)
 
     def transform(self, X: Any) -> Array:
@@ -55,8 +76,8 @@ class KernelPCA:
 
         With a precomputed kernel, X is n×N: new rows against training rows.
         """
-        X = matching(X, self._anchors.shape[1], self._names)
-        return project(self._features, X, self._weights, self._names) - self._offset
+        X = matching(X, self._kept.shape[1], self._names)
+        return self._components.scores(X, self._names)
 
     def inverse_transform(self, Z: Any, method: str = "mika") -> Array:
         """Pre-images (n×D): points whose images lie near those with scores Z (n×M).
@@ -69,23 +90,9 @@ class KernelPCA:
         """
         if self.kernel not in ("rbf", "linear"):
             raise ValueError('Pre-images need kernel="rbf" or kernel="linear".')
-        if method not in PREIMAGES:
-            raise ValueError(f"method must be in {list(PREIMAGES)}, not {method!r}.")
-        anchors, middle = self._anchors, self._anchor_scores.mean(axis=0)
-        Z = new_rows(Z, len(middle)) - middle
-        # The point with scores z is Σₙ γₙ φ(xₙ), where γ = 1/N + Σᵢ zᵢ aᵢ/√λᵢ.
-        mix = np.linalg.pinv(self._anchor_scores - middle, rtol=1e-10)
-        mix -= mix.mean(axis=1, keepdims=True)
-        if self.sigma is None:
-            return anchors.mean(axis=0) + Z @ (mix @ (anchors - anchors.mean(axis=0)))
-        Z = np.column_stack([Z, np.ones(len(Z))])
-        mix = np.vstack([mix, np.full(len(anchors), 1 / len(anchors))])
-        rbf = RbfColumns(anchors, self.sigma)
-        overlap = project(rbf, anchors, mix.T).T
-        X = np.empty((len(Z), anchors.shape[1]))
-        for rows in progress(row_slices((len(Z), len(anchors)), 128), "Pre-images"):
-            X[rows] = PREIMAGES[method](rbf, Z[rows] @ mix, Z[rows] @ overlap)
-        return X
+        Z, X = new_rows(Z, len(self.variances)), self._kept
+        scores = self.scores if len(X) == len(self.scores) else self.transform(X)
+        return preimages(Z, X, scores, self.sigma, method)
 
 
 def kernel_pca(
@@ -123,80 +130,34 @@ def kernel_pca(
         UserWarning: If σ is so small that the components are arbitrary.
     """
     X, names = as_matrix(X, min_rows=2)
-    N, D = X.shape
-    kept = _rows_to_keep(N, kernel, method, n_features, max_gigabytes)
-    M = min(kept - 1, D) if n_components is None else n_components
-    M = component_count(M, kept - 1, "N − 1" if kept == N else "n_features − 1")
-    generator = np.random.default_rng(rng)
-
-    def sample(size: int) -> Array:
-        rows = generator.choice(N, size, replace=False) if size < N else np.arange(N)
-        return finite(X[np.sort(rows)], names)
-
+    (N, D), rng = X.shape, np.random.default_rng(rng)
+    L = rows_to_keep(N, kernel, method, n_features, max_gigabytes)
+    M = min(L - 1, D) if n_components is None else n_components
+    M = component_count(M, L - 1, "N − 1" if L == N else "n_features − 1")
     if kernel == "rbf":
-        sigma = rbf_width(sigma, sample(MEDIAN_SAMPLE))
+        sample = sample_rows(X, MEDIAN_SAMPLE, rng, names)
+        sigma = median_distance(sample) if sigma is None else sigma
+        sigma = positive_number("sigma", sigma)
     elif sigma is not None:
         raise ValueError('Only kernel="rbf" has a width. Leave sigma out.')
-    anchors = sample(kept)
-    columns = kernel_columns(kernel, anchors, sigma, degree)
 
-    count = kept - 1 if method == "nystrom" else M
-    eigenvalues, A, means = centred_eigenpairs(columns, anchors, count)
-    # A row that the kernel joins only to its own copies has their count as its row
-    # sum, and gives it as a λ. A few such rows are merely outliers.
-    if (
-        sigma
-        and _are_counts(eigenvalues[:M]).any()
-        and _are_counts(kept * means).mean() > 0.5
-    ):
-        warnings.warn(
-            f"With sigma = {sigma:.3g} the kernel matrix is nearly the identity, so "
-            "the components are arbitrary. Use a larger sigma.",
-            stacklevel=2,
-        )
-    # Dividing by √λ gives each direction Σₙ aₙ φ(xₙ) unit length.
-    weights = A / np.sqrt(np.where(eigenvalues > 0, eigenvalues, np.inf))
-
-    features: Features = columns
+    kept = sample_rows(X, L, rng, names)
+    k = kernel_against(kept, kernel, sigma, degree)
+    Kc = CentredKernelMatrix(k, kept)
+    if sigma:
+        warn_if_identity(Kc, M, sigma)
     if method == "exact":
-        variances, scores = eigenvalues / N, A * np.sqrt(eigenvalues)
-        offset = means @ weights
+        found, Z = exact(k, Kc, M)
+    elif method == "nystrom":
+        found = nystrom(k, Kc, X, M, names)
+        Z = found.scores(X)
     else:
-        if method == "fourier" and sigma:
-            omega = generator.standard_normal((D, (n_features + 1) // 2)) / sigma
-            features = partial(fourier_features, frequencies=omega, centre=anchors[0])
-            variances, weights, offset = feature_pca(features, X, M, names)
-        else:
-            variances, weights, offset = nystrom_pca(columns, weights, X, M, names)
-        scores = project(features, X, weights) - offset
+        assert sigma is not None
+        omega = rng.standard_normal((D, (n_features + 1) // 2)) / sigma  # N(0, I/σ²)
+        found = fourier(omega, kept[0], X, M, names)
+        Z = found.scores(X)
 
-    signs = column_signs(scores)
-    scores, weights, offset = scores * signs + 0.0, weights * signs, offset * signs
-    kept_scores = scores if kept == N else project(features, anchors, weights) - offset
-    fitted = features, weights, offset, anchors, kept_scores, names
-    return KernelPCA(kernel, sigma, variances, scores, *fitted)
-
-
-def _are_counts(values: Array) -> Any:
-    return abs(values - values.round().clip(1)) < 1e-8
-
-
-def _rows_to_keep(
-    N: int, kernel: Kernel, method: str, n_features: int, max_gigabytes: float
-) -> int:
-    """How many rows the method keeps, once it is known that it can run."""
-    if method not in ("exact", "nystrom", "fourier"):
-        raise ValueError(f'method is "exact", "nystrom" or "fourier", not {method!r}.')
-    if method == "fourier" and kernel != "rbf":
-        raise ValueError('Fourier features need kernel="rbf". Use method="nystrom".')
-    if method != "exact" and kernel == "precomputed":
-        raise ValueError('A precomputed kernel needs method="exact".')
-    size = N if method == "exact" else whole_number("n_features", n_features, least=2)
-    size = min(size, N) if method == "nystrom" else size
-    if (gigabytes := 8 * size**2 / 1e9) > max_gigabytes:
-        raise ValueError(
-            f"A {size:,}×{size:,} matrix takes {gigabytes:,.1f} GB, more than "
-            f'max_gigabytes={max_gigabytes:g}. Use method="nystrom" with a few hundred '
-            "n_features, or raise the limit."
-        )
-    return min(size, N)
+    signs = column_signs(Z)
+    found = found._replace(weights=found.weights * signs, offset=found.offset * signs)
+    Z = Z * signs + 0.0  # adding 0.0 turns −0.0 into 0.0
+    return KernelPCA(kernel, sigma, found.variances, Z, found, kept, names)

@@ -1,99 +1,63 @@
-"""The kernels that `kernel_pca` knows, and the checks on their options."""
+"""The kernels of chapter 12, each as a function of x against fixed rows y."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from ..engine.inputs import Array
-from ..engine.kernels.blocks import Columns, RbfColumns
+from ..engine.kernels import values
 from ..engine.kernels.matrix import require_semidefinite
+from ..engine.kernels.options import whole_number
 
 Kernel = str | Callable[[Array, Array], Any]
 
 
-def kernel_columns(
-    kernel: Kernel, anchors: Array, sigma: float | None, degree: int
-) -> Columns:
-    """The function that takes rows x to k(x, y), one column for each anchor y."""
+class RBF:
+    """k(x, y) = exp(−‖x − y‖²/2σ²), less a `constant` that centring removes."""
+
+    def __init__(self, Y: Array, sigma: float) -> None:
+        self.Y, self.sigma, self.exponent = Y, sigma, values.RbfExponent(Y, sigma)
+        # Under a wide kernel every value is nearly 1, and only k − 1 keeps its digits.
+        self.constant = 1.0 if self.exponent.is_tiny else 0.0
+
+    def __call__(self, X: Array, stop: int | None = None) -> Array:
+        t = self.exponent(X, stop)  # −‖x − y‖²/2σ²
+        return np.expm1(t, out=t) if self.constant else np.exp(t, out=t)
+
+
+def median_distance(X: Array) -> float:
+    """The median heuristic for σ: the median distance between distinct rows."""
+    squares = np.triu(values.squared_distances(X, X), 1)
+    if not squares.any():
+        raise ValueError("The rows are too alike for a median distance. Set sigma.")
+    return float(np.median(np.sqrt(squares[squares > 0])))
+
+
+def kernel_against(
+    Y: Array, kernel: Kernel, sigma: float | None, degree: int
+) -> values.Columns:
+    """The function that takes rows x to k(x, y), one column for each row y of Y."""
     if sigma is not None:
-        return RbfColumns(anchors, sigma)
+        return RBF(Y, sigma)
     if kernel in ("linear", "poly"):
-        degree = 1 if kernel == "linear" else whole_number("degree", degree, least=1)
-        function = partial(polynomial, degree=degree, centre=anchors.mean(axis=0))
-        return FunctionColumns(function, anchors)
+        # k(x, y) = (xᵀy + 1)ᵖ. Once centred, p = 1 is the linear kernel xᵀy.
+        p = 1 if kernel == "linear" else whole_number("degree", degree, least=1)
+        power = partial(values.centred_power, degree=p, centre=Y.mean(axis=0))
+        return partial(values.checked_columns, power, Y)
     if kernel == "precomputed":
-        if anchors.shape[0] != anchors.shape[1]:
-            raise ValueError(f"A precomputed X must be N×N, not {anchors.shape}.")
-        require_semidefinite(anchors)
-        return precomputed
+        require_semidefinite(Y)
+        return _precomputed
     if not callable(kernel):
         raise ValueError(
             f'There is no kernel {kernel!r}. Use "rbf", "linear", "poly", '
             '"precomputed" or a function of two matrices.'
         )
-    columns = FunctionColumns(kernel, anchors)
-    require_semidefinite(columns(anchors))
-    return columns
+    k = partial(values.checked_columns, kernel, Y)
+    require_semidefinite(k(Y))
+    return k
 
 
-@np.errstate(over="ignore", invalid="ignore")  # FunctionColumns reports it
-def polynomial(X: Array, Y: Array, degree: int, centre: Array) -> Array:
-    """k(x, y) − k(x, c) − k(c, y) + k(c, c), for k(x, y) = (xᵀy + 1)ᵖ and centre c.
-
-    Centring would remove the last three terms anyway, but too late to save the
-    digits. So the sum is built a degree at a time, without ever forming them.
-    """
-    X, Y = X - centre, Y - centre
-    # xᵀy + 1 = a + u + v + w
-    a, u, v, w = centre @ centre + 1, (X @ centre)[:, None], Y @ centre, X @ Y.T
-    K, power, rise_x, rise_y = w, a, u, v  # power is aᵖ, and rise_x is (a + u)ᵖ − aᵖ
-    for _ in range(degree - 1):
-        K = (a + u + v + w) * K + (v + w) * rise_x + (u + w) * rise_y + w * power
-        rise_x, rise_y = (a + u) * rise_x + u * power, (a + v) * rise_y + v * power
-        power *= a
-    return K
-
-
-def precomputed(X: Array, stop: int | None = None) -> Array:
-    return X[:, :stop].copy()
-
-
-@dataclass(frozen=True)
-class FunctionColumns:
-    function: Callable[[Array, Array], Any]
-    anchors: Array
-
-    def __call__(self, X: Array, stop: int | None = None) -> Array:
-        Y = self.anchors[:stop]
-        K = np.array(self.function(X, Y), dtype=float)
-        if K.shape != (len(X), len(Y)):
-            raise ValueError(
-                f"kernel(X, Y) must give k(x, y) for every pair of rows, here with "
-                f"shape {(len(X), len(Y))}, but gave shape {K.shape}."
-            )
-        if not np.isfinite(K).all():
-            raise ValueError("The kernel gave NaN or infinity. Try rescaling X.")
-        return K
-
-
-def rbf_width(sigma: Any, sample: Array) -> float:
-    """The caller's σ, or the median distance between distinct rows of `sample`."""
-    if sigma is None:
-        distances = pdist(sample)
-        if not distances.any():
-            raise ValueError("The rows are too alike for a median distance. Set sigma.")
-        sigma = np.median(distances[distances > 0])
-    if not isinstance(sigma, Real) or not 0 < float(sigma) < np.inf:
-        raise ValueError(f"sigma must be a positive, finite number, not {sigma!r}.")
-    return float(sigma)
-
-
-def whole_number(name: str, value: Any, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number ≥ {least}, not {value!r}.")
-    return int(value)
+def _precomputed(X: Array, stop: int | None = None) -> Array:
+    return X[:, :stop]

@@ -1,67 +1,86 @@
-"""From a point Σₙ γₙ φ(xₙ) of an RBF feature space back to a point of the data space.
+"""From scores z back to a point x whose φ(x) is near their reconstruction p.
 
-Each function solves many points together. `gamma` has a row for each, summing to 1,
-and `overlap` is `gamma` times the anchors' own kernel matrix. Chapter 13.
+Chapter 13 derives both methods. Each solves many points together: `gamma` has a row
+of weights γ for each, and `K_gamma` a row Kγ.
 """
 
-import warnings
+from typing import Any
 
 import numpy as np
 
+from ..engine.blocks import map_rows
 from ..engine.inputs import Array
-from ..engine.kernels.blocks import RbfColumns
+from ..engine.kernels.climbing import climb
+from ..engine.kernels.features import project
+from .kernels import RBF
 
 NEIGHBOURS = 10
-MAX_STEPS = 2000
+LEAST_RHO = 1e-12  # keeps Mika's step finite where ρ vanishes
+FARTHEST = 2 - 1e-12  # δ² is below 2 between mapped points, but p is not one of them
+FLAT = 1e-6  # neighbours that spread less than this along a direction do not span it
+NO_SCORE = 1e-10  # scores this small beside the largest are rounding
 
 
-def mika(rbf: RbfColumns, gamma: Array, overlap: Array) -> Array:
-    """Climb ρ(x) = Σₙ γₙ k(x, xₙ) by Mika's fixed point, x ← Σₙ γₙ k(x, xₙ) xₙ / ρ(x).
+def preimages(
+    Z: Array, X: Array, scores: Array, sigma: float | None, method: str
+) -> Array:
+    """Pre-images of the rows of Z, from training rows X and their scores.
 
-    It starts at the best anchor, and halves any step that would lower ρ. So the
-    answer is finite, and no worse than that anchor, even where ρ vanishes.
+    `sigma` is the RBF kernel's width, or None for the linear kernel.
     """
-    anchors = rbf.anchors - rbf.centre
-    tolerance = 1e-6 * min(rbf.sigma, np.abs(anchors).max())
-    X = anchors[overlap.argmax(axis=1)]
-    height, step = np.full(len(X), -np.inf), np.zeros_like(X)
-    active = np.arange(len(X))
-    for _ in range(MAX_STEPS):
-        trial = X[active] + step[active]
-        weights = rbf(trial + rbf.centre)
-        weights *= gamma[active]
-        rho = weights.sum(axis=1)
-        if rbf.constant:
-            weights += gamma[active]
-        total = rho[:, None] + rbf.constant
-        pull = weights @ anchors - total * trial
-        proposal = pull / np.maximum(np.abs(total), 1e-12)
-        better = rho > height[active]
-        X[active[better]], height[active[better]] = trial[better], rho[better]
-        step[active] = np.where(better[:, None], proposal, step[active] / 2)
-        active = active[np.abs(step[active]).max(axis=1) > tolerance]
-        if not len(active):
-            break
-    else:
-        message = f"{len(active)} pre-images were still moving after {MAX_STEPS} steps."
-        warnings.warn(message, stacklevel=3)
-    return X + rbf.centre
+    if method not in METHODS:
+        raise ValueError(f"method must be in {list(METHODS)}, not {method!r}.")
+    # p = Σₙ γₙ φ(xₙ), with γ = 1/N + Σᵢ zᵢ aᵢ/√ℓᵢ. The scores are √ℓᵢ aᵢ, so their
+    # pseudo-inverse has the rows aᵢ/√ℓᵢ. It serves for a sample of the rows too.
+    (N, D), middle, mean = X.shape, scores.mean(axis=0), X.mean(axis=0)
+    A = np.linalg.pinv(scores - middle, rtol=NO_SCORE)
+    A -= A.mean(axis=1, keepdims=True)
+    if sigma is None:
+        return mean + (Z - middle) @ (A @ (X - mean))  # φ(x) = x, so p is the answer
+    k = RBF(X - mean, sigma)
+    KA, K1 = np.split(project(k, k.Y, np.c_[A.T, np.ones(N)]).T, [-1])
+
+    def solve(z: Array) -> Array:
+        gamma, K_gamma = 1 / N + z @ A, K1 / N + z @ KA
+        return mean + METHODS[method](k, gamma, K_gamma)
+
+    return map_rows(Z - middle, solve, D, n_features=N)
 
 
-def kwok_tsang(rbf: RbfColumns, gamma: Array, overlap: Array) -> Array:
-    """Turn feature-space distances to the nearest anchors into data-space distances,
-    and place a point at those distances by least squares."""
-    squared_norm = np.sum(gamma * overlap, axis=1, keepdims=True)
-    apart = squared_norm - 2 * overlap + (1 - rbf.constant)
-    count = min(NEIGHBOURS, apart.shape[1])
-    nearest = np.argpartition(apart, count - 1, axis=1)[:, :count]
-    # Two mapped points are less than √2 apart; a target can be further from them all.
-    apart = np.take_along_axis(apart, nearest, axis=1).clip(0, 2 - 1e-12)
-    wanted = -2 * rbf.sigma**2 * np.log1p(-apart / 2)
+def mika(k: RBF, gamma: Array, K_gamma: Array) -> Array:
+    """Climb ρ(x) = Σₙ γₙ k(x, xₙ) by the fixed point F(x) = Σₙ γₙ k(x, xₙ) xₙ / ρ(x).
 
-    neighbours = rbf.anchors[nearest]
-    middle = neighbours.mean(axis=1)
-    Y = neighbours - middle[:, None]
-    excess = np.sum(Y**2, axis=2) - wanted
-    excess -= excess.mean(axis=1, keepdims=True)
-    return middle + np.einsum("pdn,pn->pd", np.linalg.pinv(Y, rtol=1e-6), excess / 2)
+    It starts at the best training row, and halves any step that would lower ρ. So the
+    answer is finite, and no worse than that row, even where ρ vanishes.
+    """
+
+    def height_and_step(x: Array, which: Any) -> tuple[Array, Array]:
+        weights = gamma[which] * k(x)
+        height = weights.sum(axis=1)  # ρ, less the kernel's constant
+        if k.constant:
+            weights += gamma[which]
+        rho = height[:, None] + k.constant
+        # F(x) − x, but over |ρ|, so that it always points uphill
+        return height, (weights @ k.Y - rho * x) / np.maximum(abs(rho), LEAST_RHO)
+
+    start = k.Y[K_gamma.argmax(axis=1)]
+    return climb(height_and_step, start, length=min(k.sigma, np.abs(k.Y).max()))
+
+
+def kwok_tsang(k: RBF, gamma: Array, K_gamma: Array) -> Array:
+    """Turn distances δ in feature space into distances d in the data space, and place
+    x at those distances from its nearest training rows, by least squares."""
+    delta2 = np.vecdot(gamma, K_gamma)[:, None] - 2 * K_gamma + (1 - k.constant)
+    count = min(NEIGHBOURS, len(k.Y))
+    near = np.argpartition(delta2, count - 1, axis=1)[:, :count]
+    delta2 = np.take_along_axis(delta2, near, axis=1).clip(0, FARTHEST)
+    b = -2 * k.sigma**2 * np.log1p(-delta2 / 2)  # d² = −2σ² log(1 − δ²/2)
+
+    c = k.Y[near].mean(axis=1)
+    Y = k.Y[near] - c[:, None]
+    q = np.sum(Y**2, axis=2)
+    right = (q - b - (q - b).mean(axis=1, keepdims=True)) / 2  # Y(x − c) = H(q − b)/2
+    return c + np.einsum("pdn,pn->pd", np.linalg.pinv(Y, rtol=FLAT), right)
+
+
+METHODS = {"mika": mika, "kwok-tsang": kwok_tsang}

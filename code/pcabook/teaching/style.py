@@ -1,19 +1,23 @@
 """The book's one figure style: its colours, and drawing that chapters share.
 
 The colours are Okabe and Ito's, which readers with colour blindness can tell apart.
+Only drawing imports matplotlib, so the colours and `align_signs` work without it.
 """
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.patches import Ellipse, FancyArrowPatch
 from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 DATA = "#8794A1"  # observations, and whatever is discarded
 MODEL = "#0072B2"  # the first direction; whatever is fitted or kept
@@ -24,22 +28,31 @@ INK = "#222222"  # the truth, references and the slider's position
 CLASSES = (MODEL, SECOND, THIRD, "#CC79A7", "#56B4E9")
 SIGNED = "RdBu_r"  # the colour map for values on both sides of zero
 
-_SETTINGS = matplotlib.rc_params_from_file(
-    Path(__file__).with_name("book.mplstyle"), use_default_template=False
-)
 _drawing = RLock()
+
+
+@cache
+def _settings() -> Any:
+    from matplotlib import rc_params_from_file
+
+    path = Path(__file__).with_name("book.mplstyle")
+    return rc_params_from_file(path, use_default_template=False)
 
 
 @contextmanager
 def book_style() -> Iterator[None]:
     """Draw in the book's style, and leave the reader's own settings as they were."""
+    from matplotlib import rc_context
+
     # Matplotlib's settings are global, and a kernel serves sliders on another thread.
-    with _drawing, matplotlib.rc_context(_SETTINGS):
+    with _drawing, rc_context(_settings()):
         yield
 
 
 def arrow(ax: Axes, start: ArrayLike, step: ArrayLike, color: str = MODEL) -> None:
     """Draw an arrow from the point `start` to `start + step`."""
+    from matplotlib.patches import FancyArrowPatch
+
     tail, head = np.asarray(start), np.add(start, step)
     patch = FancyArrowPatch(tuple(tail), tuple(head), shrinkA=0, shrinkB=0, zorder=4)
     patch.set(arrowstyle="-|>", mutation_scale=14, color=color, linewidth=2)
@@ -50,6 +63,8 @@ def ellipse(
     ax: Axes, mean: ArrayLike, covariance: ArrayLike, radius: float = 2, **style: Any
 ) -> None:
     """Outline the points `radius` standard deviations from a Gaussian's mean."""
+    from matplotlib.patches import Ellipse
+
     variances, directions = np.linalg.eigh(np.asarray(covariance, dtype=float))
     width, height = 2 * radius * np.sqrt(variances.clip(0))
     angle = np.degrees(np.arctan2(directions[1, 0], directions[0, 0]))

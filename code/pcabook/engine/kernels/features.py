@@ -1,13 +1,71 @@
 """PCA of explicit features of the rows, streamed so that they are never all held."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, Names, finite
-from ..spectrum.centring import EPS, moments
-from .blocks import Columns, Features
+from ..blocks import map_rows
+from ..inputs import EPS, Array, Names, finite
+from ..spectrum.centring import moments
+from ..spectrum.lanczos import matrix_eigenpairs
+
+Features = Callable[[Array], Array]
+# Limits on how much a column of a basis may magnify rounding, beside the first column.
+MILD = 1e4  # for the components asked for, if the basis is to be applied last
+USABLE = 1e10  # for any column that is then used at all
+
+
+def project(features: Features, X: Any, weights: Array, names: Names = None) -> Array:
+    """features(X) @ weights, without ever holding features(X)."""
+    L, M = weights.shape
+    return np.asarray(map_rows(X, lambda rows: features(rows) @ weights, M, names, L))
+
+
+def feature_pca(
+    features: Features, X: Any, count: int, names: Names, basis: Array | None = None
+) -> tuple[Array, Array, Array]:
+    """The leading variances of features(X), the weights that take features to those
+    components, and the components' means. Past the rank all are 0.
+
+    With a `basis`, it is the PCA of features(X) @ basis. Its columns each sum to 0,
+    and grow longer until the last few, which may be 0.
+    """
+    if basis is None:
+        S, mean = _covariance(features, X, names)
+    else:
+        S, mean, basis = _covariance_in_basis(features, X, count, names, basis)
+    values, U = matrix_eigenpairs(S, count)
+    real = values > 10 * EPS * len(S) * values[0]  # the rest could be rounding
+    weights = U * real if basis is None else basis @ (U * real)
+    return np.where(real, values, 0), weights, mean @ (U * real)
+
+
+def _covariance_in_basis(
+    features: Features, X: Any, count: int, names: Names, basis: Array
+) -> tuple[Array, Array, Array]:
+    growth = np.sum(basis**2, axis=0)
+    if not 0 < growth[count - 1] < MILD * growth[0]:
+        basis = basis[:, : max(count, np.count_nonzero(growth))]
+        return *_covariance(lambda rows: features(rows) @ basis, X, names), basis
+
+    # The components asked for are large, so the basis can wait for the covariance.
+    # That saves two thirds of the arithmetic but squares the magnification.
+    def differences(rows: Array) -> Array:
+        K = features(rows)
+        K -= K[:, :1].copy()  # the basis sums to 0, so this changes no score
+        return K
+
+    S, mean = _covariance(differences, X, names)
+    basis = basis * (growth < USABLE * growth[0])
+    return basis.T @ S @ basis, mean @ basis, basis
+
+
+def _covariance(features: Features, X: Any, names: Names) -> tuple[Array, Array]:
+    found = moments(_FeatureRows(features, X, names), None, False, ddof=0, gram=True)
+    assert found.gram is not None
+    return found.gram / len(X), found.mean
 
 
 @dataclass(frozen=True)
@@ -17,7 +75,6 @@ class _FeatureRows:
     features: Features
     X: Any
     names: Names
-    costly_rows = True  # so `fold` gives each core its own blocks
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -25,41 +82,3 @@ class _FeatureRows:
 
     def __getitem__(self, rows: slice) -> Array:
         return self.features(finite(self.X[rows], self.names))
-
-
-def feature_pca(
-    features: Features, X: Any, count: int, names: Names, basis: Array | None = None
-) -> tuple[Array, Array, Array]:
-    """The leading variances of features(X) @ basis, the weights that take features to
-    those components, and the components' means. Past the rank all are 0."""
-    found = moments(_FeatureRows(features, X, names), None, False, ddof=0, gram=True)
-    assert found.gram is not None
-    S = found.gram / len(X)
-    values, vectors = np.linalg.eigh(S if basis is None else basis.T @ S @ basis)
-    values, vectors = values[::-1][:count], vectors[:, ::-1][:, :count]
-    real = values > 10 * EPS * len(S) * values[0]
-    weights = (vectors if basis is None else basis @ vectors) * real
-    return np.where(real, values, 0), weights, found.mean @ weights
-
-
-def nystrom_pca(
-    columns: Columns, basis: Array, X: Any, count: int, names: Names
-) -> tuple[Array, Array, Array]:
-    """`feature_pca` of the coordinates columns(X) @ basis, where `basis` holds the
-    weights of all the anchors' own components, and zeros past their rank."""
-    growth = np.sum(basis**2, axis=0)  # 1/λ: how much a coordinate magnifies rounding
-    if 0 < growth[count - 1] < 1e4 * growth[0]:
-        # The components asked for are large, so the basis can wait for the covariance.
-        # That saves two thirds of the arithmetic but squares the magnification.
-        def differences(rows: Array) -> Array:
-            K = columns(rows)
-            K -= K[:, :1].copy()  # the weights sum to 0, so this changes no score
-            return K
-
-        usable = basis * (growth < 1e10 * growth[0])
-        return feature_pca(differences, X, count, names, usable)
-    basis = basis[:, : max(count, np.count_nonzero(growth))]
-    variances, U, mean = feature_pca(
-        lambda rows: columns(rows) @ basis, X, count, names
-    )
-    return variances, basis @ U, mean

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..blocks import BLOCK_ENTRIES, fold
-from ..inputs import Array, Names, column_label, finite, is_dask
+from ..inputs import EPS, Array, Names, column_label, finite, is_dask
 
-EPS = np.finfo(float).eps
 # Sums of squares of deviations in this range neither underflow nor overflow.
 SMALLEST, LARGEST = 1e-140, 1e140
 # A short calculation, such as 0.1 + 0.2, errs by a few units in the last place.
 ROUNDING = 4 * EPS
+HEAD_ROWS = 32  # enough to find a point inside the cloud
+MANY_ROWS = 10_000  # with fewer, saving a subtraction is not worth the test for it
 
 
 def is_constant(X: Array) -> NDArray[np.bool_]:
@@ -50,9 +51,9 @@ def moments(X: Any, names: Names, standardize: bool, ddof: int, gram: bool) -> M
     # Sums about a point inside the cloud lose no digits to a large mean. This point
     # also makes a constant column exactly zero.
     with np.errstate(all="ignore"):
-        head = np.asarray(X[: max(1, min(32, BLOCK_ENTRIES // D))], dtype=float)
+        head = np.asarray(X[: max(1, min(HEAD_ROWS, BLOCK_ENTRIES // D))], dtype=float)
         shift = head[0] + (head - head[0]).mean(axis=0)
-        if N > 10_000 and (np.abs(shift) <= head.std(axis=0)).all():
+        if N > MANY_ROWS and (np.abs(shift) <= head.std(axis=0)).all():
             shift = np.zeros(D)  # the origin is inside too, and saves a subtraction
         sums = fold(X, partial(_sums, shift, gram), min_rows=2 * D if gram else 1)
         drift = sums[0] / N

@@ -9,11 +9,91 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, Names, as_matrix, component_count
-from . import routes
-from .centring import EPS, SMALLEST, Moments, moments, tall_view
-from .lanczos import ACCURACY
+from ..inputs import NO_VARIANCE, Array, Names, as_matrix, component_count, precisions
+from . import rank, routes
+from .centring import SMALLEST, moments, tall_view
 from .signs import fix_signs
+
+
+class Covariance:
+    """S = X̃ᵀX̃ / (N − ddof), where X̃ is (X − mean) / scale.
+
+    Making it checks X and reads it once. For tall data that pass sums X̃ᵀX̃. Where S
+    would be too large, or would lose digits, its eigenpairs come from X̃ instead.
+    """
+
+    def __init__(
+        self, X: Any, standardize: bool = False, ddof: int = 0, names: Names = None
+    ) -> None:
+        self._given = X
+        self._X, own_names = as_matrix(X, min_rows=2)
+        self.names = own_names or names
+        N, D = self._X.shape
+        if not 0 <= ddof < N:
+            raise ValueError(f"ddof must be from 0 to N − 1 = {N - 1}, not {ddof}.")
+        summed = N > D and not routes.lanczos_pays(self._X, 1)
+        self._found = moments(self._X, self.names, standardize, ddof, gram=summed)
+        self.mean, self.scale = self._found.mean, self._found.scale
+        self.n_rows, self._divisor = N, N - ddof
+        total = float(self._found.squares.sum())
+        self._total = total if total >= N * SMALLEST**2 else 0.0
+        self.trace = self._total / self._divisor
+
+    def eigenpairs(self, n_components: int | None) -> tuple[Array, Array]:
+        """The M largest eigenvalues λ, and their eigenvectors U as columns."""
+        variances, U, _ = self.decompose(n_components, exact_discarded=False)
+        if not variances.any():
+            raise ValueError(NO_VARIANCE)
+        return variances, U
+
+    def nonzero_eigenpairs(self) -> tuple[Array, Array]:
+        """All that exceed the rounding of the type in which X was stored."""
+        variances, U = self.eigenpairs(None)
+        precision = precisions(self._given, len(U))
+        noise = rank.storage_noise(variances, U, self._found, self.n_rows, precision)
+        if not (real := np.sqrt(variances) > noise).any():
+            raise ValueError(NO_VARIANCE)
+        return variances[real], U.compress(real, axis=1)
+
+    def decompose(
+        self, count: int | None, directions: bool = True, exact_discarded: bool = True
+    ) -> tuple[Array, Array, float]:
+        """λ, U and the sum of the other eigenvalues, which may be mere rounding if it
+        is tiny, unless `exact_discarded`."""
+        (N, D), found, total = self._X.shape, self._found, self._total
+        M = component_count(count, min(N - 1, D))
+        A, discards = tall_view(self._X, found), min(N - 1, D) > M
+        if not total:
+            return np.zeros(M), np.eye(D, M if directions else 0), 0.0
+        if routes.lanczos_pays(A, M):
+            values, U = routes.by_lanczos(A, M, total)
+        else:
+            values, U = routes.by_gram(A, found.gram, M, directions)
+        rest = max(total - values.sum(), 0.0) if discards else 0.0
+        safe = rank.survives_squaring(values[-1], values[0], found, N)
+        if exact_discarded and discards:
+            safe = safe and rank.survives_squaring(rest, total, found, N)
+        if not safe:
+            values, U, rest = self._carefully(M)
+        elif N <= D and directions:
+            U = routes.times(A, U / np.sqrt(values))
+        U = fix_signs(U) if directions else np.empty((D, 0))
+        return values / self._divisor, U, float(rest / self._divisor)
+
+    def _carefully(self, M: int) -> tuple[Array, Array, float]:
+        """The M leading sums of squares, their directions, and the others' sum."""
+        (N, D), found = self._X.shape, self._found
+        A = tall_view(self._X, found, exact_mean=True)
+        values, U = routes.by_qr(A, rank.is_graded(found))
+        values = values[: N - 1]
+        U = U[:, : min(M + 1, N - 1)]  # one more shows whether anything is discarded
+        if N <= D:
+            # QR takes out what rounding mixed in, and completes the basis past the rank
+            order = np.argsort(-found.squares)
+            U = np.linalg.qr(routes.times(A, U)[order])[0][np.argsort(order)]
+        if (real := rank.numerical_rank(values, U, found, N)) <= M:
+            values[real:] = 0
+        return values[:M], U[:, :M], values[M:].sum()
 
 
 @dataclass(frozen=True)
@@ -38,82 +118,13 @@ def spectrum(
     standardize: bool = False,
     ddof: int = 0,
     directions: bool = True,
-    exact_discarded: bool = True,
     names: Names = None,
 ) -> Spectrum:
     """Check X and decompose its covariance. None means min(N − 1, D) components.
 
-    With `exact_discarded=False`, a tiny discarded variance may be mere rounding.
     `names` labels the columns in messages, where X no longer carries its own.
     """
-    X, own_names = as_matrix(X, min_rows=2)
-    names = own_names or names
-    N, D = X.shape
-    limit, wide = min(N - 1, D), N <= D
-    M = component_count(n_components, limit)
-    discards = limit > M
-    if not 0 <= ddof < N:
-        raise ValueError(f"ddof must be from 0 to N − 1 = {N - 1}, not {ddof}.")
-
-    lanczos = routes.lanczos_pays(X, M)
-    found = moments(X, names, standardize, ddof, gram=not (wide or lanczos))
-    A = tall_view(X, found)
-    total = float(found.squares.sum())
-    if total < N * SMALLEST**2:
-        total, values, rest, U = 0.0, np.zeros(M), 0.0, np.eye(D, M)
-    else:
-        if lanczos:
-            values, U = routes.by_lanczos(A, M, total)
-        else:
-            gram = routes.gram_matrix(A) if found.gram is None else found.gram
-            values, U = routes.by_gram(gram, M, directions)
-        rest = max(total - values.sum(), 0.0) if discards else 0.0
-        safe = _survives(values[-1], values[0], found, N)
-        if exact_discarded and discards:
-            safe = safe and _survives(rest, total, found, N)
-        if not safe:
-            values, rest, U = _carefully(X, found, M)
-        elif wide and directions:
-            U = routes.times(A, U / np.sqrt(values))
-
-    return Spectrum(
-        mean=found.mean,
-        scale=found.scale,
-        variances=values / (N - ddof),
-        directions=fix_signs(U) if directions else np.empty((D, 0)),
-        total_variance=total / (N - ddof),
-        discarded_variance=float(rest / (N - ddof)),
-        rank=int(np.count_nonzero(values)),
-        n_rows=N,
-        names=names,
-    )
-
-
-def _survives(small: float, large: float, found: Moments, N: int) -> bool:
-    """Whether a small sum of squares, computed beside a large one, can be trusted."""
-    offset_rounding = N * np.abs(EPS * found.mean / found.scale).sum() ** 2
-    return EPS * (large + found.cancelled) + offset_rounding <= ACCURACY * small
-
-
-def _carefully(X: Any, found: Moments, M: int) -> tuple[Array, float, Array]:
-    """The M leading sums of squares, the sum of the others, and the directions."""
-    (N, D), A = X.shape, tall_view(X, found, exact_mean=True)
-    lengths = np.sqrt(found.squares)
-    graded = lengths.max() > 1e4 * lengths[lengths > 0].min()
-    values, U = routes.by_qr(A, graded)
-    values = values[: N - 1]
-    U = U[:, : min(M + 1, N - 1)]  # one more shows whether anything is discarded
-    if N <= D:
-        # QR takes out what rounding mixed in, and completes the basis past the rank.
-        order = np.argsort(-lengths)
-        U = np.linalg.qr(routes.times(A, U)[order])[0][np.argsort(order)]
-
-    # What rounding alone could produce along each direction, judged by the columns
-    # that it draws on. So the rank depends on neither their units nor their origin.
-    reach = 4 * np.sqrt(max(N, D)) * (lengths if graded else np.sqrt(values[0] / D))
-    noise = EPS * (reach + np.sqrt(N) * np.abs(found.mean) / found.scale) @ np.abs(U)
-    real = np.flatnonzero(np.sqrt(values[: len(noise)]) > noise)
-    rank = real[-1] + 1 if len(real) else 0
-    if rank <= M:
-        values[rank:] = 0
-    return values[:M], values[M:].sum(), U[:, :M]
+    S = Covariance(X, standardize, ddof, names)
+    values, U, rest = S.decompose(n_components, directions)
+    real = int(np.count_nonzero(values))
+    return Spectrum(S.mean, S.scale, values, U, S.trace, rest, real, S.n_rows, S.names)

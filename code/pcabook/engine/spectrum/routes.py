@@ -7,64 +7,60 @@ import numpy as np
 
 from ..blocks import fold, row_slices
 from ..inputs import Array, is_dask
-from .lanczos import Product, leading_eigenpairs, refined_eigenpairs
+from .jacobi import jacobi_svd
+from .lanczos import (
+    Eigenpairs,
+    iterates,
+    leading_eigenpairs,
+    matrix_eigenpairs,
+    refined_eigenpairs,
+)
 
+CACHED_ENTRIES = 2**22  # up to 32 MB, passes are cheap enough for one vector at a time
 COPY_ENTRIES = 2**26  # up to 256 MB, a float32 copy may be made to save time
 GRAM_SIZE = 4096  # up to 128 MB, a Gram matrix may be formed just to save time
+COLUMNS_A_PASS = 30  # forming AᵀA costs a pass for every so many columns
 
 
 def lanczos_pays(A: Any, count: int) -> bool:
-    """Whether a few products with A cost less than forming AᵀA."""
-    size = min(A.shape)
-    return size > 400 + 40 * count and (_copyable(A) or size > GRAM_SIZE)
+    """Whether the usual number of passes over A costs less than forming AᵀA."""
+    size, passes = min(A.shape), 14 + count
+    return size > COLUMNS_A_PASS * passes and (_copyable(A) or size > GRAM_SIZE)
 
 
-def gram_matrix(A: Any) -> Array:
-    return fold(A, lambda B: B.T @ B, min_rows=4 * A.shape[1])
-
-
-def by_gram(gram: Array, count: int, vectors: bool = True) -> tuple[Array, Array]:
-    """The `count` leading eigenpairs of a Gram matrix that is already formed."""
-    if len(gram) > 200 + 12 * count:
-        return leading_eigenpairs(lambda V: (V.T @ gram).T, len(gram), count)
-    if not vectors:
+def by_gram(A: Any, gram: Array | None, count: int, vectors: bool = True) -> Eigenpairs:
+    """The `count` leading eigenpairs, from AᵀA itself, which `gram` may hold."""
+    if gram is None:
+        gram = fold(A, lambda B: B.T @ B, min_rows=4 * A.shape[1])
+    if not vectors and not iterates(len(gram), count):
         return np.linalg.eigvalsh(gram)[::-1][:count].astype(float), gram[:, :0]
-    values, V = np.linalg.eigh(gram)
-    return values[::-1][:count], V[:, ::-1][:, :count]
+    return matrix_eigenpairs(gram, count)
 
 
-def by_lanczos(A: Any, count: int, total: float) -> tuple[Array, Array]:
-    """The `count` leading eigenpairs, from products with A and Aᵀ.
-
-    `total` is the sum of the squares of A.
-    """
-    size, multiply = A.shape[1], _product(A, np.float64)
+def by_lanczos(A: Any, count: int, total: float) -> Eigenpairs:
+    """The same from products with A and Aᵀ. `total` is the sum of A's squares."""
+    (N, size), multiply = A.shape, partial(_product, A, np.float64)
+    if _copyable(A) and N * size <= CACHED_ENTRIES:
+        return leading_eigenpairs(partial(_there_and_back, B=A[:]), size, count, 1)
     if _copyable(A) and 1e-20 < total < 1e20:  # well inside the range of float32
-        single = np.empty(A.shape, np.float32)
-        for rows in row_slices(A.shape):
-            single[rows] = A[rows]
-        pairs = refined_eigenpairs(multiply, _product(single, np.float32), size, count)
-        if pairs is not None:
+        roughly = partial(_product, _in_float32(A), np.float32)
+        if pairs := refined_eigenpairs(multiply, roughly, size, count):
             return pairs
     return leading_eigenpairs(multiply, size, count)
 
 
-def by_qr(A: Any, graded: bool) -> tuple[Array, Array]:
+def by_qr(A: Any, graded: bool) -> Eigenpairs:
     """All the eigenpairs, by QR and SVD, which never square the condition number.
 
     `graded` says that the variables differ greatly in size. The usual SVD then
-    loses the small ones; Jacobi's, which sorts them by norm first, does not.
+    loses the small ones, and Jacobi's does not.
     """
     R = fold(A, _triangle, lambda *pair: _triangle(np.vstack(pair)), 4 * A.shape[1])
-    if not graded:
-        _, singular, Vt = np.linalg.svd(R)
-        return singular**2, Vt.T
-    from scipy.linalg.lapack import dgejsv
-
-    singular, _, V, work, _, failed = dgejsv(R, joba=2, jobu=0, jobv=0, jobp=0)
-    if failed:
-        raise np.linalg.LinAlgError("The SVD did not converge. Standardise the data.")
-    return (singular * (work[0] / work[1])) ** 2, V
+    if graded:
+        singular, V = jacobi_svd(R)
+        return singular**2, V
+    _, singular, Vt = np.linalg.svd(R)
+    return singular**2, Vt.T
 
 
 def times(A: Any, V: Array) -> Array:
@@ -76,26 +72,20 @@ def _copyable(A: Any) -> bool:
     return not is_dask(A) and A.shape[0] * A.shape[1] <= COPY_ENTRIES
 
 
-def _product(A: Any, precision: type) -> Product:
-    """The function V ↦ AᵀAV."""
-    size, passes, gram = A.shape[1], 0, None
+def _in_float32(A: Any) -> Array:
+    copy = np.empty(A.shape, np.float32)
+    for rows in row_slices(A.shape):
+        copy[rows] = A[rows]
+    return copy
 
-    def multiply(V: Array) -> Array:
-        nonlocal passes, gram
-        passes += 1
-        # A flat spectrum needs many passes. Once they have cost as much as the
-        # Gram matrix would have, form it, and make the rest cheap.
-        if gram is None and size <= GRAM_SIZE and passes > size // 80:
-            gram = gram_matrix(A)
-        V = V.astype(precision)
-        image = fold(A, partial(_there_and_back, V)) if gram is None else V.T @ gram
-        return image.T.astype(float)
 
-    return multiply
+def _product(A: Any, precision: type, V: Array) -> Array:
+    """AᵀAV."""
+    return fold(A, partial(_there_and_back, V.astype(precision))).astype(float)
 
 
 def _there_and_back(V: Array, B: Array) -> Array:
-    return (V.T @ B.T) @ B
+    return (V.T @ B.T @ B).T
 
 
 def _triangle(B: Array) -> Array:

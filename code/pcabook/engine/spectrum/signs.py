@@ -6,6 +6,7 @@ from ..inputs import Array
 
 # Entries this close count as tied, so that rounding never decides a sign.
 TIE = 1e-6
+ZERO = 1e-12  # and an entry of a unit vector this small counts as 0
 
 
 def column_signs(vectors: Array) -> Array:
@@ -18,3 +19,8 @@ def column_signs(vectors: Array) -> Array:
 def fix_signs(vectors: Array) -> Array:
     """The columns, each turned so that its largest entry is positive."""
     return vectors * column_signs(vectors) + 0.0  # adding 0.0 turns -0.0 into 0.0
+
+
+def positive_diagonal(vectors: Array) -> Array:
+    """The columns, turned so that entry i of column i is positive, unless it is 0."""
+    return vectors * np.where(np.diag(vectors) < -ZERO, -1, 1)
