@@ -26,6 +26,7 @@ def cases(data: Path | None) -> Iterator[Case]:
     yield from exact("5,000×20", draw((5000, 20)) * DEVIATIONS, sigma=2.5)
     yield approximate("nystrom", draw((100_000, 20)) * DEVIATIONS, sigma=3)
     yield approximate("fourier", draw((20_000, 20)) * DEVIATIONS, sigma=3)
+    yield from exact("3,400×12", draw((3400, 12)) * DEVIATIONS[:12], sigma=2)
     yield from preimages()
 
 

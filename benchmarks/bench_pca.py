@@ -107,6 +107,9 @@ def cases(data: Path | None) -> Iterator[Case]:
     X = X + draw((5000, 20)) @ draw((20, 2000))
     yield pca_case("rank 20 and noise", X, 20, LARGE, 2, "large PCA")
     yield pca_case("λ ∝ 1/k", falling(3000, 1000), 10, (*LARGE, *TALL))
+    yield pca_case("λ ∝ 1/k²", falling(1400, 1700, 2), 6, LARGE)
+    yield pca_case("λ ∝ 1/√k", falling(4500, 1400, 0.5), 12, (*LARGE, *TALL))
+    yield pca_case("λ ∝ 1/k", falling(250, 12_000), 15, LARGE)
 
     for name, X in matrices(data) if data else ():
         solvers = LARGE if X.size > 1e6 else (*LARGE, *SMALL)
