@@ -39,7 +39,7 @@ sphinx:
     default_role: code
     autodoc_typehints: none
     autodoc_member_order: bysource
-    add_module_names: false
+    add_module_names: true
     napoleon_attr_annotations: false
     toc_object_entries: false
     myst_heading_anchors: 3

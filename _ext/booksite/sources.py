@@ -3,6 +3,7 @@
 JupyterLab opens the file itself. In print, only the link's text is left.
 """
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,10 @@ from sphinx.ext.viewcode import OUTPUT_DIRNAME
 from sphinx.transforms import SphinxTransform
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
+
+# viewcode's links back to the reference miss their mark for classes, and they and its
+# blocks add empty lines to the code.
+CLUTTER = re.compile(r'\n<a class="viewcode-back".*\n|(?<=</div>)\n\n?')
 
 
 def modules(app: Sphinx) -> dict[Path, str]:
@@ -56,7 +61,16 @@ def publish_every_module(app: Sphinx) -> list[Any]:
     return []
 
 
+def tidy_page(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    if page.startswith(OUTPUT_DIRNAME):
+        body = CLUTTER.sub("", context["body"])
+        context["body"] = f'<div class="module-source">{body}</div>'
+
+
 def setup(app: Sphinx) -> None:
     app.add_transform(MarkSourceLinks)
     app.add_post_transform(LinkSources)
     app.connect("html-collect-pages", publish_every_module, priority=100)
+    app.connect("html-page-context", tidy_page)

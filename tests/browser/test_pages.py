@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 from tests.browser.servers import ROOT
 
 PAGES = sorted(
-    path.stem
+    f"chapters/{path.stem}"
     for path in (ROOT / "chapters").iterdir()
     if path.suffix in (".md", ".ipynb")
-)
+) + ["_modules/pcabook/models/pca", "_modules/pcabook/models/kernel_pca"]
 UNFOLD = """() => {
   document.querySelectorAll("article details").forEach(d => d.open = true);
   document.querySelectorAll(".toggle-hidden")
@@ -37,7 +37,7 @@ def faults(request, page, site):
     page.on("pageerror", lambda error: found.append(error.message))
     page.on("console", lambda m: m.type == "error" and found.append(m.text))
     page.on("response", lambda r: r.status >= 400 and found.append(r.url))
-    page.goto(f"{site}chapters/{request.param}.html")
+    page.goto(f"{site}{request.param}.html")
     page.evaluate("window.MathJax?.startup.promise")
     page.evaluate(UNFOLD)
     return found

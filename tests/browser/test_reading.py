@@ -69,6 +69,15 @@ def test_the_download_is_the_chapters_notebook(page, site):
     assert page.request.get(link).json() == json.loads(notebook)
 
 
+def test_a_chapter_leads_to_the_source_of_its_model(page, site):
+    page.goto(f"{site}chapters/02_max_variance.html")
+    page.get_by_role("link", name="models/pca.py").click()
+    expect(page.locator("article h1")).to_contain_text("pcabook.models.pca")
+    source = (ROOT / "code/pcabook/models/pca.py").read_text("utf-8")
+    shown = page.locator("article pre").text_content()
+    assert shown.strip() == source.strip()
+
+
 def test_the_sidebar_opens_on_a_phone(page, site):
     page.set_viewport_size({"width": 390, "height": 844})
     page.goto(f"{site}chapters/index.html")
