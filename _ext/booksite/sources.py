@@ -17,7 +17,7 @@ from sphinx.util.nodes import make_refnode
 
 # viewcode's links back to the reference miss their mark for classes, and they and its
 # blocks add empty lines to the code.
-CLUTTER = re.compile(r'\n<a class="viewcode-back".*\n|(?<=</div>)\n\n?')
+CLUTTER = re.compile(r'\n<a class="viewcode-back".*\n|(?<=</div>)\n')
 
 
 def modules(app: Sphinx) -> dict[Path, str]:
