@@ -25,9 +25,9 @@ with warnings.catch_warnings(action="ignore"):  # it imports numpy.matlib
 RANK, NOISE = 5, 0.5
 
 
-def low_rank(N: int, D: int) -> Array:
+def low_rank(N: int, D: int, M: int = RANK) -> Array:
     draw = np.random.default_rng(0).standard_normal
-    return draw((N, RANK)) @ draw((RANK, D)) + NOISE * draw((N, D))
+    return draw((N, M)) @ draw((M, D)) + NOISE * draw((N, D))
 
 
 def likelihood_case(N: int, D: int) -> Case:
@@ -66,23 +66,25 @@ def minka_case(N: int, D: int) -> Case:
     )
 
 
-def em_cases(N: int, D: int, early: bool = False) -> Iterator[Case]:
-    """Fit and impute with 20% missing. The error is the RMS one of the imputations."""
-    X = low_rank(N, D)
-    gaps = np.random.default_rng(1).random(X.shape) < 0.2
+def em_cases(
+    N: int, D: int, M: int = RANK, missing: float = 0.2, early: bool = False
+) -> Iterator[Case]:
+    """Fit and impute. The error is the RMS one of the imputations."""
+    X = low_rank(N, D, M)
+    gaps = np.random.default_rng(1).random(X.shape) < missing
     gappy = np.where(gaps, np.nan, X)
 
     def ours(**options: Any) -> Array:
-        return ppca(gappy, RANK, **options).impute(gappy)
+        return ppca(gappy, M, **options).impute(gappy)
 
     def fill_em(**options: float) -> Array:
         return StatsmodelsPCA(
-            gappy, RANK, standardize=False, missing="fill-em", method="eig", **options
+            gappy, M, standardize=False, missing="fill-em", method="eig", **options
         ).projection
 
     def case(label: str, call: Call, peers: dict[str, Call]) -> Case:
         return Case(
-            f"EM {N:,}×{D:,}, 20% missing, {label}",
+            f"EM {N:,}×{D:,}, M = {M}, {missing:.0%} missing, {label}",
             call,
             peers,
             lambda filled: np.sqrt(np.mean((filled - X)[gaps] ** 2)),
@@ -98,7 +100,7 @@ def em_cases(N: int, D: int, early: bool = False) -> Iterator[Case]:
             for tol in (0.01, 0.1, 0.5)
         }
         yield case("both stopped early", partial(ours, tolerance=1), hasty)
-        peers["pyppca"] = lambda: pyppca.ppca(gappy, RANK, False)[-1]
+        peers["pyppca"] = lambda: pyppca.ppca(gappy, M, False)[-1]
     yield case("default tolerances", ours, peers)
 
 
@@ -155,9 +157,15 @@ def parallel_case(N: int, D: int) -> Case:
 def cases(data: Path | None) -> Iterator[Case]:
     yield likelihood_case(1000, 2000)
     yield likelihood_case(200, 1500)
+    yield likelihood_case(3000, 700)
+    yield minka_case(5000, 70)
     yield minka_case(2000, 50)
     yield minka_case(1000, 100)
     yield from em_cases(5000, 100, early=True)
     yield from em_cases(50_000, 100)  # ten times the rows, for time and memory
+    yield from em_cases(3000, 200, M=8, missing=0.3)
+    yield from em_cases(20_000, 30, M=4, missing=0.15)
+    yield from em_cases(2000, 50, M=3, missing=0.1)
+    yield from em_cases(10_000, 80, M=10, missing=0.05)  # few gaps suit the peer best
     yield bayesian_case(2000, 50)
     yield parallel_case(2000, 50)

@@ -3,7 +3,7 @@ from .models.bayesian import bayesian_pca as bayesian_pca
 from .models.em import em_steps as em_steps
 from .models.kernel_pca import kernel_pca as kernel_pca
 from .models.pca import pca as pca
-from .models.ppca_fit import ppca as ppca
+from .models.ppca import ppca as ppca
 from .models.rules import choose_components as choose_components
 from .models.whitening import whiten as whiten
 from .tables.analysis import analyze as analyze

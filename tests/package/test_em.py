@@ -16,6 +16,8 @@ from scipy.stats import multivariate_normal
 from pcabook import datasets, em_steps, ppca
 from pcabook.engine import progress
 from pcabook.engine.gaps import patterns as gaps
+from pcabook.engine.gaps.em import step_with_gaps
+from pcabook.models.ppca import posterior
 
 seeds = st.integers(0, 10_000)
 
@@ -54,6 +56,16 @@ def test_one_step_is_tipping_and_bishops():
     model = next(em_steps(X, 2, W=W, noise_variance=0.7))
     assert_allclose(model.W, new)
     assert_allclose(model.noise_variance, np.trace(S - S @ W @ inverse @ new.T) / 5)
+
+
+@pytest.mark.parametrize("expanded", [False, True])
+def test_the_step_with_gaps_is_the_complete_one_where_there_are_none(expanded):
+    X, W = datasets.noisy_plane(), np.arange(10.0).reshape(5, 2) / 5
+    start, blocks = (X.mean(axis=0), W, 0.7), list(gaps.gap_blocks(X, 2))
+    (mean, new, sigma2), _ = step_with_gaps(posterior, start, blocks, expanded)
+    model = next(em_steps(X, 2, W=W, noise_variance=0.7, expanded=expanded))
+    assert_allclose(np.c_[mean, new], np.c_[model.mean, model.W])
+    assert_allclose(sigma2, model.noise_variance)
 
 
 @given(seeds, st.booleans(), st.sampled_from([0, 0.2, 0.5]))

@@ -96,10 +96,20 @@ def test_rotating_shifting_and_rescaling(seed, scale):
     assert_allclose(after.score_samples(Y) + 5 * np.log(scale), before.score_samples(X))
 
 
-@pytest.mark.parametrize("X, M", [(B, 2), (np.c_[B, B.sum(axis=1)], 2), (B, None)])
+@pytest.mark.parametrize(
+    "X, M", [(B, 2), (np.c_[B, B.sum(axis=1)], 2), (B[:, [0, 0]], None)]
+)
 def test_no_noise_left_is_refused(X, M):
     with pytest.raises(ValueError, match="σ² would be 0"):
         ppca(X, M)
+
+
+def test_none_means_the_most_components_that_leave_noise():
+    X = datasets.noisy_plane()[:200]
+    assert_allclose(ppca(X, None).covariance(), np.cov(X.T, ddof=0))
+    assert ppca(np.c_[X, X.sum(axis=1)], None).n_components == 4
+    assert ppca(X[:4], None).n_components == 2
+    assert ppca(np.where(np.eye(200, 5), np.nan, X), None).n_components == 4
 
 
 def test_columns_are_matched_by_name():

@@ -12,7 +12,7 @@ from pcabook.engine.noise import noise_percentiles
 from pcabook.engine.spectrum.covariance import spectrum
 from pcabook.models.cross_validation import held_out_errors
 from pcabook.models.evidence import log_evidence
-from pcabook.models.rules import RULES, gavish_donoho_factor
+from pcabook.models.rules import RULES, count_eigenvalues, gavish_donoho_factor
 
 NOISE_RULES = ["marchenko-pastur", "gavish-donoho", "cross-validation", "minka"]
 
@@ -147,7 +147,7 @@ def test_the_default_keeps_a_handful_on_real_data(name, M):
 def test_ready_spectrum_gives_the_same_answer(rule):
     X = datasets.wine().X
     X = X / X.std(axis=0)
-    assert choose_components(spectrum(X), rule) == choose_components(X, rule)
+    assert count_eigenvalues(spectrum(X), rule) == choose_components(X, rule)
 
 
 @pytest.mark.parametrize(
@@ -156,12 +156,6 @@ def test_ready_spectrum_gives_the_same_answer(rule):
         (lambda X: choose_components(X, "elbow"), "no rule 'elbow'"),
         (lambda X: choose_components(X, "variance", threshold=90), "at most 1"),
         (lambda X: choose_components(np.where(X > 2, np.nan, X)), "NaN"),
-        (lambda X: choose_components(spectrum(X, 2)), "every eigenvalue"),
-        (lambda X: choose_components(spectrum(X), "kaiser"), "standardize=True"),
-        (
-            lambda X: choose_components(spectrum(X), "cross-validation"),
-            "needs the data",
-        ),
         (lambda X: choose_components(X[:4], "cross-validation"), "5 rows"),
     ],
 )

@@ -152,7 +152,6 @@ def test_unstandardised_columns_in_very_different_units(shape):
     assert found.spectrum.rank == len(expected)
     U = found.spectrum.directions
     assert_allclose(U.T @ U, np.eye(len(expected)), atol=1e-10)
-    assert found.spectrum.total_variance == pytest.approx(found.column_variances.sum())
 
 
 def test_a_total_with_gaps_still_costs_a_rank_and_fills_them():
@@ -189,3 +188,28 @@ def test_warnings_still_work_after_calls_in_threads():
             list(pool.map(estimated, [hide(factors(30, 60), 0.3)] * 16))
         warnings.warn("later", stacklevel=1)
     assert [str(warning.message) for warning in caught] == ["later"]
+
+
+def test_a_repeated_row_of_a_wide_table_costs_a_rank():
+    whole = factors(12, 50)
+    gappy = np.r_[hide(whole[:8], 0.1), whole[8:], whole[10:]]
+    assert estimated(gappy).spectrum.rank == 11
+
+
+def test_the_covariance_is_the_mean_over_draws_of_the_gaps():
+    Z = scale(with_gaps(factors(30, 12), "block", 0))
+    fit, draw = factor_model.fit_factors(Z), np.random.default_rng(0).standard_normal
+    M, total = len(fit.z_root), np.zeros((12, 12))
+    errors = np.einsum("kin,lid->klnd", fit.z_root, fit.beta_root[:, 1:])
+    product = np.sum(errors**2, axis=(0, 1))  # the draws of z and β hold this already
+    for _ in range(4000):
+        Y = fit.Ey.copy()
+        Y[1:] += np.einsum("kin,kn->in", fit.z_root, draw((M, 30)))
+        beta = fit.beta + np.einsum("kid,kd->id", fit.beta_root, draw((M + 1, 12)))
+        noise = np.sqrt(abs(fit.own_variance - product)) * draw(Z.shape)
+        total += np.cov(np.where(np.isnan(Z), Y.T @ beta + noise, Z).T, ddof=0)
+    S = estimated(Z, standardize=False).spectrum
+    assert M > 0
+    assert_allclose(
+        S.directions * S.variances @ S.directions.T, total / 4000, atol=0.02
+    )

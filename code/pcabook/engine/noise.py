@@ -32,7 +32,7 @@ def noise_percentiles(N: int, D: int, rng: int | np.random.Generator = 0) -> Arr
         return D * _simulated(size, size, n, None, rng)
     above = (np.arange(2, size + 1) - LEAD) / size
     later = marchenko_pastur_quantile(1 - above, size / n)
-    return D / size * np.r_[noise_edge(n, size) / n, later]
+    return D / size * np.r_[noise_edge(n, size), later]
 
 
 def _simulated(
@@ -53,12 +53,12 @@ _seeded = lru_cache(32)(_simulated)  # a seed fixes the result for each shape
 
 
 def noise_edge(n: Array | float, d: Array | float) -> Array:
-    """What the largest eigenvalue of XᵀX passes one time in 20, for n×d unit noise.
+    """What the largest eigenvalue of XᵀX/n passes one time in 20, for n×d unit noise.
 
-    It is the edge (√n + √d)² with the margin of Johnstone (2001).
+    It is the edge (1 + √(d/n))² with the margin of Johnstone (2001).
     """
     a, b = np.sqrt(n - 0.5), np.sqrt(d - 0.5)
-    return (a + b) ** 2 + TRACY_WIDOM_95 * (a + b) * (1 / a + 1 / b) ** (1 / 3)
+    return (a + b) * (a + b + TRACY_WIDOM_95 * (1 / a + 1 / b) ** (1 / 3)) / n
 
 
 def marchenko_pastur_quantile(share: Array | float, gamma: float) -> Array:

@@ -7,7 +7,7 @@ from ..engine.progress import progress
 from ..engine.spectrum.covariance import Spectrum, spectrum
 
 FOLDS = 5
-PATIENCE = 10
+PATIENCE = 10  # values of M to try past the best, in case the error falls again
 
 
 def held_out_errors(X: Array, rng: int | np.random.Generator = 0) -> Array:
@@ -36,9 +36,12 @@ def held_out_errors(X: Array, rng: int | np.random.Generator = 0) -> Array:
 
 
 def _squared_error(S: Spectrum, rows: Array, M: int) -> float:
-    """Given the other entries of x, entry d is mispredicted by (C⁻¹x)_d / C⁻¹_dd."""
+    """Given the other entries of x, entry d is mispredicted by r_d / (1 − P_dd).
+
+    With PPCA, P gives each direction the weight 1 − σ²/λ in place of 1.
+    """
     U = S.directions[:, :M]
     sigma2 = S.variances[M:].sum() / (len(U) - M)
-    weighted = U * (1 - sigma2 / S.variances[:M])  # σ²C⁻¹ = I − weighted Uᵀ
+    weighted = U * (1 - sigma2 / S.variances[:M])  # P = weighted Uᵀ
     diagonal = np.maximum(1 - np.vecdot(weighted, U), np.finfo(float).eps)
     return float(np.sum(((rows - rows @ U @ weighted.T) / diagonal) ** 2))

@@ -1,21 +1,43 @@
-"""The probabilistic PCA model: x = Wz + mean + noise (chapter 9)."""
+"""Probabilistic PCA: x = Wz + mean + noise (chapter 9)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..engine.gaps.patterns import (
-    Block,
-    conditional_means,
-    from_roots,
-    gap_blocks,
-    inverse_roots,
-    pattern_grams,
-)
-from ..engine.inputs import Array, Names, new_rows
+from ..engine.gaps import stacks
+from ..engine.gaps.convergence import Stop
+from ..engine.gaps.em import Posterior, fit_with_gaps, latent_count, no_noise_left
+from ..engine.gaps.gaussian import conditional_means, gaps_are_quicker
+from ..engine.gaps.patterns import Block, gap_blocks, observed_rows
+from ..engine.inputs import Array, Names, new_rows, training_data
+from ..engine.spectrum.covariance import spectrum
+
+
+def closed_form(X: Array, M: int) -> tuple[Array, Array, float]:
+    """The mean, W and σ² that maximise the likelihood of data with no gaps."""
+    S = spectrum(X, M)  # U and λ for the first M, and the sum of the other λ
+    sigma2 = S.discarded_variance / (X.shape[1] - M)
+    if sigma2 == 0:
+        raise no_noise_left(M)
+    W = S.directions * np.sqrt(np.maximum(S.variances - sigma2, 0))
+    return S.mean, W, sigma2
+
+
+def posterior(mean: Array, W: Array, sigma2: float, rows: Block) -> Posterior:
+    """p(z | x) and p(x). A row with gaps uses only its observed part of x and of W."""
+    D, M = rows.n_observed, W.shape[1]
+    B = rows.gram(W) + sigma2 * np.eye(M)[:, :, None]  # WᵀW + σ²I, for each pattern
+    R = stacks.inverse_roots(B)  # RᵀR = B⁻¹
+    x = rows.centred(mean)
+    Ez = rows.solve(R, x @ W)  # B⁻¹Wᵀx
+    residual = rows.subtract(x, Ez @ W.T)
+    # log det C and xᵀC⁻¹x, with no D×D matrix
+    log_det = (D - M) * np.log(sigma2) + stacks.log_det(R)
+    distance = np.vecdot(residual, residual) / sigma2 + np.vecdot(Ez, Ez)
+    log_density = -((D * np.log(2 * np.pi) + log_det)[rows.which] + distance) / 2
+    return Posterior(rows, Ez, np.sqrt(sigma2) * R, residual, log_density)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,18 +95,18 @@ class PPCA:
     def posterior_covariance(self, X: Any) -> Array:
         """Cov[z | x] = σ²B⁻¹ for each row (N×M×M). It depends only on the gaps."""
         M = self.n_components
-        return self._for_each_row(X, (M, M), lambda z: z.covariance.T[z.block.which])
+        return self._for_each_row(
+            X, (M, M), lambda z: stacks.from_roots(z.root).T[z.block.which]
+        )
 
     def impute(self, X: Any) -> Array:
         """A copy of X with each gap at its mean given the rest of the row (N×D)."""
-        D, M = self.W.shape
-        if not (0 < M == D - 1 and self.variances[0] < 1e6 * self.noise_variance):
-            return self._for_each_row(
-                X, (D,), lambda z: z.block.filled(z.Ez @ self.W.T + self.mean)
-            )
-        # A row has fewer gaps than z has entries, so solve for the gaps instead.
-        X = new_rows(X, D, self.names, allow_nan=True)
-        return conditional_means(X, self.mean, self.covariance())
+        if gaps_are_quicker(self.W, self.noise_variance):
+            X = new_rows(X, len(self.W), self.names, allow_nan=True)
+            return conditional_means(X, self.mean, self.covariance())
+        return self._for_each_row(
+            X, self.mean.shape, lambda z: z.block.filled(z.Ez @ self.W.T + self.mean)
+        )
 
     def impute_std(self, X: Any) -> Array:
         """The standard deviation of each value of `impute(X)`; 0 if observed (N×D).
@@ -93,9 +115,8 @@ class PPCA:
         """
 
         def deviations(z: Posterior) -> Array:
-            variance = np.full(z.block.patterns.shape, self.noise_variance)
-            for row in z.root:
-                variance += (row.T @ self.W.T) ** 2
+            noise = np.full(z.block.patterns.shape, self.noise_variance)
+            variance = noise + sum((r.T @ self.W.T) ** 2 for r in z.root)
             return np.sqrt(variance)[z.block.which] * (1 - z.block.observed)
 
         return self._for_each_row(X, self.mean.shape, deviations)
@@ -107,48 +128,40 @@ class PPCA:
         return Z @ self.W.T + self.mean + np.sqrt(self.noise_variance) * noise
 
     def _for_each_row(
-        self, X: Any, shape: tuple[int, ...], answer: Callable[["Posterior"], Array]
+        self, X: Any, shape: tuple[int, ...], answer: Callable[[Posterior], Array]
     ) -> Array:
         X = new_rows(X, len(self.W), self.names, allow_nan=True)
         result = np.empty((len(X), *shape))
         for block in gap_blocks(X, self.n_components):
-            result[block.rows] = answer(Posterior(self, block))
+            result[block.rows] = answer(
+                posterior(self.mean, self.W, self.noise_variance, block)
+            )
         return result
 
 
-class Posterior:
-    """The E step: p(z | x) for a block of n rows with P patterns of gaps.
+def ppca(
+    X: Any,
+    n_components: int | None,
+    *,
+    tolerance: float = 1e-7,
+    max_iterations: int = 2000,
+) -> PPCA:
+    """Fit probabilistic PCA to X (N×D) by maximum likelihood (chapters 9 and 10).
 
-    A row uses only the rows of W that it observes. `Ez` holds the means (n×M), and
-    `root` (M×M×P) the matrices R with RᵀR = Cov[z | x].
+    M must be below the rank of the data, or σ² would be 0. None means the most that
+    leaves noise: one below the rank, or with gaps one below min(N − 1, D). The columns
+    of W are orthogonal, longest first. M = D − 1 gives an unrestricted Gaussian.
+
+    NaN marks a gap, assumed missing at random. Exact EM then climbs to a maximum, from
+    several starts if over a third is missing or the columns differ tenfold in size. It
+    stops when an iteration changes the model by less than `tolerance`, relatively,
+    and gives a `RuntimeWarning` if `max_iterations` come first.
     """
-
-    def __init__(self, model: PPCA, block: Block) -> None:
-        self.block, self.W, self.sigma2 = block, model.W, model.noise_variance
-        identity = np.eye(model.n_components)[:, :, None]
-        B = pattern_grams(block.patterns, self.W) + self.sigma2 * identity
-        self.root = np.sqrt(self.sigma2) * inverse_roots(B)
-        self._centred = block.centred(model.mean)
-        self.Ez = block.solve(self.root, self._centred @ self.W) / self.sigma2
-
-    @property
-    def covariance(self) -> Array:
-        """σ²B⁻¹ for each pattern: M×M×P."""
-        return from_roots(self.root)
-
-    @cached_property
-    def residual(self) -> Array:
-        """x − mean − W Ez, with 0 in the gaps: n×D."""
-        self._centred -= self.Ez @ self.W.T  # nothing else needs it any more
-        self._centred *= self.block.observed
-        return self._centred
-
-    @property
-    def log_density(self) -> Array:
-        """log p(x) for the observed entries of each row: n."""
-        # xᵀC⁻¹x as a sum of squares, so that nothing cancels when σ² is small.
-        distance = np.vecdot(self.residual, self.residual) / self.sigma2
-        distance += np.vecdot(self.Ez, self.Ez)
-        log_det = self.block.n_observed * np.log(2 * np.pi * self.sigma2)
-        log_det -= 2 * np.log(self.root.diagonal()).sum(axis=1)
-        return -(distance + log_det[self.block.which]) / 2
+    X, names = training_data(X, allow_nan=True)
+    if not np.isnan(X).any():
+        if n_components is None:
+            n_components = max(1, spectrum(X, directions=False).rank - 1)
+        return PPCA(*closed_form(X, latent_count(n_components, X)), names=names)
+    X = observed_rows(X, names)
+    M, stop = latent_count(n_components, X), Stop(tolerance, max_iterations)
+    return PPCA(*fit_with_gaps(X, M, names, posterior, closed_form, stop), names=names)

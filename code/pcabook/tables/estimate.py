@@ -9,10 +9,11 @@ import numpy as np
 from ..engine.inputs import Array
 from ..engine.spectrum.covariance import Spectrum, spectrum
 from ..engine.spectrum.signs import fix_signs
-from ..models.rules import RULES, choose_components
+from ..models.rules import RULES, choose_components, count_eigenvalues
 from .gaps import FLOOR, complete
 
-_CROSS_VALIDATION_CELLS = 200_000
+_CROSS_VALIDATION_CELLS = 200_000  # past this, its five fits would delay the report
+_NEGLIGIBLE = 1e-22  # of the largest variance: far enough above its squared rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,6 @@ class Estimate:
     """All the components of a table, and what to tell the reader about them."""
 
     spectrum: Spectrum  # with gaps, its `n_rows` is what they leave the rows worth
-    column_variances: Array  # D, after scaling
     filled: Array  # N×D, each gap at its expected value
     n_gaps: int
     notes: list[str]
@@ -30,7 +30,7 @@ class Estimate:
         """The M that one of `rules` gives."""
         if rule == "cross-validation":
             return choose_components(self.filled / self.spectrum.scale, rule)
-        return choose_components(self.spectrum, rule)
+        return count_eigenvalues(self.spectrum, rule)
 
 
 def estimate(X: Array, names: list[Hashable], standardize: bool) -> Estimate:
@@ -42,8 +42,7 @@ def estimate(X: Array, names: list[Hashable], standardize: bool) -> Estimate:
     rules = [rule for rule in RULES if rule not in unfit]
     if not missing.any():
         S = spectrum(X, standardize=standardize, names=tuple(names))
-        variances = np.ones(len(names)) if standardize else X.var(axis=0)
-        return Estimate(S, variances, X, 0, [], rules)
+        return Estimate(S, X, 0, [], rules)
     found = complete(X, names, standardize)
     model = "a Gaussian with a full covariance"
     if found.n_factors is not None:
@@ -53,8 +52,7 @@ def estimate(X: Array, names: list[Hashable], standardize: bool) -> Estimate:
     notes = [
         f"Gaps: {missing.sum():,} of {X.size:,} values, in "
         f"{missing.any(axis=1).sum():,} rows. The components come from EM's estimate "
-        f"of the covariance, under {model}. Filled-in values serve only for the "
-        "scores."
+        f"of the covariance, under {model}. Filled-in values serve only for the scores."
     ]
     if not found.converged:
         notes.append(
@@ -75,13 +73,12 @@ def estimate(X: Array, names: list[Hashable], standardize: bool) -> Estimate:
         n_rows=found.n_rows,
         names=tuple(names),
     )
-    variances = found.variances / scale**2
-    return Estimate(S, variances, found.filled, int(missing.sum()), notes, rules)
+    return Estimate(S, found.filled, int(missing.sum()), notes, rules)
 
 
 def _eigenpairs(covariance: Array) -> tuple[Array, Array]:
     """By way of the correlations, so that units cost neither digits nor rank."""
-    unit = np.sqrt(covariance.diagonal())
+    unit = np.sqrt(np.maximum(covariance.diagonal(), _NEGLIGIBLE * covariance.max()))
     values, U = np.linalg.eigh(covariance / np.outer(unit, unit))
     real = values > 2 * FLOOR
     U, deviations, _ = np.linalg.svd(unit[:, None] * U * np.sqrt(values * real))

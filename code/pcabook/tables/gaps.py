@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..engine.gaps.convergence import Stop
 from ..engine.gaps.factors import fit_factors
-from ..engine.gaps.gaussian import fit_gaussian
-from ..engine.gaps.patterns import conditional_means, observed_moments
+from ..engine.gaps.gaussian import conditional_means, fit_gaussian
+from ..engine.gaps.patterns import observed_moments
 from ..engine.inputs import Array
 from ..engine.spectrum.covariance import spectrum
 
@@ -19,7 +20,7 @@ MOST_GAPS = 60
 # as a total is. EM holds it there, since at 0 the likelihood would be infinite.
 FLOOR = 1e-6
 # EM is slow where the values say little. Past this many steps, factors do better.
-TOLERANCE, MAX_ITERATIONS = 1e-6, 100
+STOP = Stop(1e-6, 100)
 
 
 class Completion(NamedTuple):
@@ -55,7 +56,7 @@ def complete(X: Array, names: list[Hashable], standardize: bool) -> Completion:
 def _unrestricted(X: Array, shared: Array, standardize: bool) -> Completion | None:
     """The likeliest covariance, if EM settles it. `shared` counts each pair's rows."""
     N, D = X.shape
-    mean, L, last = fit_gaussian(X, TOLERANCE, MAX_ITERATIONS, FLOOR)
+    mean, L, last = fit_gaussian(X, STOP, FLOOR)
     if not last.converged:
         return None
     C = L @ L.T
@@ -82,9 +83,8 @@ def _through_factors(X: Array, standardize: bool) -> Completion:
         return (fit.Ey.T @ R * gaps for R in fit.beta_root)
 
     share = 1 - 1 / N  # what centring leaves of an error in one row
-    alone = share * fit.own_variance.mean(axis=0) + sum(
-        E.var(axis=0) for E in column_errors()
-    )
+    alone = share * fit.own_variance.mean(axis=0)  # adds to no covariance of columns
+    alone += sum(E.var(axis=0) for E in column_errors())
     variances = fit.filled.var(axis=0) + alone
     variances += share * sum(np.mean(E**2, axis=0) for E in row_errors())
     weight = variances**-0.5 if standardize else unit
@@ -104,8 +104,5 @@ def _through_factors(X: Array, standardize: bool) -> Completion:
         beyond = weight**2 * (1 - np.vecdot(U, U))
         gram = np.diag(outside + fit.own_variance @ beyond)
         S += V.T @ (gram + sum(E * beyond @ E.T for E in column_errors())) @ V
-    filled, variances = (
-        np.where(gaps, centre + unit * fit.filled, X),
-        unit**2 * variances,
-    )
-    return Completion(filled, variances, S / N, U, N, len(fit.z_root), fit.converged)
+    filled, M = np.where(gaps, centre + unit * fit.filled, X), len(fit.z_root)
+    return Completion(filled, unit**2 * variances, S / N, U, N, M, fit.converged)

@@ -12,7 +12,7 @@ import numpy as np
 from ..inputs import Array
 from ..progress import progress
 from ..spectrum.covariance import spectrum
-from .patterns import from_roots, inverse_roots, mix
+from .stacks import from_roots, inverse_roots, mix
 
 # Each row and column carries an M×M matrix. M is limited so that together they hold
 # about this many numbers, or twice as many as the table if that is more.
@@ -21,8 +21,8 @@ POOLED_VALUES = 4  # each column's noise is drawn to the average, as by so many 
 # Less noise than this share of a column's variance would hardly change the components,
 # but EM would chase ever smaller factors, ever more slowly.
 LEAST_NOISE = 1e-3
-# With signal-to-noise ratios a in a factor's scores and b in its weights, ab = 1 is
-# chapter 7's limit of detection. Chance takes noise past that, but seldom past this.
+# The signal-to-noise ratios of a factor's scores and weights multiply to 1 at chapter
+# 7's limit of detection. Chance takes noise past that, but seldom past this.
 DETECTABLE = 6.3
 TOLERANCE = 1e-4  # on the root-mean-square change of the filled table
 MAX_ITERATIONS = 1000
@@ -48,30 +48,26 @@ def fit_factors(X: Array) -> Factors:
     room = int(np.sqrt(max(ROOM, 2 * X.size) / max(N, D)))
     start = spectrum(X, min(min(N, D) // 2, room, MOST_FACTORS))
     M = start.rank
-    white = np.c_[
-        np.ones(N), X @ start.directions[:, :M] / start.variances[:M] ** 0.5
-    ].T
+    scores = X @ start.directions[:, :M] / np.sqrt(start.variances[:M])
+    white = np.c_[np.ones(N), scores].T
     Eyy, alpha = white[:, None] * white, D / start.variances[:M]
     noise = np.full(D, max(start.discarded_variance / D, LEAST_NOISE))
     filled = X
     for _ in progress(iter(range(MAX_ITERATIONS)), "EM iterations"):
+        # Each column's β and noise, given the rows.
         A, F = mix(Eyy, seen), white @ X
-        beta_root, beta_covariance, beta = _posterior(
-            A / noise, F / noise, np.r_[0, alpha]
-        )
-        Ebb = beta_covariance + beta[:, None] * beta
-        errors = (
-            squares - 2 * np.sum(beta * F, axis=0) + np.einsum("ijd,ijd->d", A, Ebb)
-        )
+        beta_root, beta_cov, beta = _posterior(A / noise, F / noise, np.r_[0, alpha])
+        Ebb = beta_cov + beta[:, None] * beta
+        errors = squares - 2 * np.vecdot(beta.T, F.T) + np.einsum("ijd,ijd->d", A, Ebb)
         pooled = POOLED_VALUES * errors.sum() / counts.sum()
         noise = np.maximum((errors + pooled) / (counts + POOLED_VALUES), LEAST_NOISE)
-
-        B, W = mix(Ebb, (seen / noise).T), beta[1:].T
-        pull = (W.T / noise) @ X.T - B[1:, 0]
-        z_root, z_covariance, Ez = _posterior(B[1:, 1:], pull, np.ones(len(alpha)))
+        # Each row's z, given the columns.
+        B = mix(Ebb, (seen / noise).T)
+        G = (beta[1:] / noise) @ X.T - B[1:, 0]
+        z_root, z_cov, Ez = _posterior(B[1:, 1:], G, np.ones(len(alpha)))
         Ey = np.r_[white[:1], Ez]
         Eyy = Ey[:, None] * Ey
-        Eyy[1:, 1:] += z_covariance
+        Eyy[1:, 1:] += z_cov
 
         previous, filled = filled, np.where(gaps, Ey.T @ beta, X)
         turn, alpha = _supported_factors(Ey, Eyy, beta, Ebb)
@@ -79,7 +75,7 @@ def fit_factors(X: Array) -> Factors:
         if converged := change <= TOLERANCE and len(turn) == len(Ey):
             break
         white, Eyy = turn @ Ey, turn @ np.tensordot(turn, Eyy, 1)
-    own = noise + np.tensordot(z_covariance, beta_covariance[1:, 1:], ([0, 1], [0, 1]))
+    own = noise + np.tensordot(z_cov, beta_cov[1:, 1:], ([0, 1], [0, 1]))
     return Factors(filled, own * gaps, Ey, z_root, beta, beta_root, bool(converged))
 
 
@@ -101,6 +97,7 @@ def _supported_factors(
     spread, Q = np.linalg.eigh((L.T @ Ebb.mean(axis=2) @ L)[1:, 1:])
     whiten = np.linalg.inv(L)
     turn = Q.T @ whiten[1:]
+    # The shares of the scores and of the weights that are signal.
     a = np.mean((turn @ Ey) ** 2, axis=1)
     b = np.mean((Q.T @ L.T[1:] @ beta) ** 2, axis=1) / spread
     keep = a * b > DETECTABLE * (1 - a) * (1 - b)

@@ -5,16 +5,18 @@ needs far fewer and cheaper iterations (chapter 10).
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..inputs import Array
 from ..spectrum.covariance import spectrum
-from .convergence import Step, converge
-from .patterns import fill_gaps, from_roots, gap_blocks, observed_moments
+from .convergence import Step, Stop, converge
+from .patterns import Block, gap_blocks, observed_moments
+from .stacks import from_roots, inverse_roots, log_det
+
+INVERTIBLE = 1e6  # up to this condition number, an inverse keeps ten digits
 
 
-def fit_gaussian(
-    X: Array, tolerance: float, max_iterations: int, floor: float = 0
-) -> tuple[Array, Array, Step]:
+def fit_gaussian(X: Array, stop: Stop, floor: float = 0) -> tuple[Array, Array, Step]:
     """The likeliest mean, a D×D matrix L with covariance LLᵀ, and EM's last step.
 
     With a `floor`, no direction of the standardised columns has less variance than
@@ -41,16 +43,16 @@ def fit_gaussian(
         white = np.r_[root, [np.sqrt(n_summed) * (middle - mean)]] @ whitener.T
         total, scatter = np.sqrt(n_summed) * white[-1], white.T @ white
         gap_covariance = np.zeros(D * D)
-        log_det = N * np.linalg.slogdet(L)[1]
+        log_dets = 2 * N * np.linalg.slogdet(L)[1]
         for block in blocks:
-            filled, gaps, R = fill_gaps(block, mean, precision)
+            filled, gaps, R = _condition(block, mean, precision)
             white, counts = filled @ whitener.T, np.bincount(block.which)
             total += white.sum(axis=0)
             scatter += white.T @ white
             cells, covariance = D * gaps[:, None] + gaps, from_roots(R) * counts
             gap_covariance += np.bincount(cells.ravel(), covariance.ravel(), D * D)
-            log_det -= counts @ np.log(R.diagonal()).sum(axis=1)
-        log_likelihood = -(log_det + np.trace(scatter) / 2) / N
+            log_dets += counts @ log_det(R)
+        log_likelihood = -(log_dets + np.trace(scatter)) / (2 * N)
         shift = total / N
         S = (scatter + whitener @ gap_covariance.reshape(D, D) @ whitener.T) / N
         S -= np.outer(shift, shift)
@@ -67,6 +69,36 @@ def fit_gaussian(
         return Step(parameters, log_likelihood, abs(moved).max(), condition)
 
     start = np.r_[np.zeros(D), np.eye(D).ravel()]
-    last = converge(step, start, tolerance, max_iterations)
+    last = converge(step, start, stop)
     mean, L = last.parameters[:D], last.parameters[D:].reshape(D, D)
     return centre + unit * mean, unit[:, None] * L, last
+
+
+def gaps_are_quicker(W: Array, sigma2: float) -> bool:
+    """Whether to solve for a row's gaps, which are fewer than z's D − 1 entries."""
+    D, M = W.shape
+    return 0 < M == D - 1 and bool(np.linalg.norm(W, 2) ** 2 < INVERTIBLE * sigma2)
+
+
+def conditional_means(X: Array, mean: Array, covariance: Array) -> Array:
+    """A copy of X with each gap at its mean under a Gaussian, given the rest."""
+    units = np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal()))
+    precision, result = np.linalg.inv(covariance / units) / units, X.copy(order="K")
+    rows = np.flatnonzero(np.isnan(X).any(axis=1))
+    for block in gap_blocks(X[rows]):
+        centred = _condition(block, mean, precision)[0]
+        result[rows[block.rows]] = block.filled(centred + mean)
+    return result
+
+
+def _condition(
+    block: Block, mean: Array, precision: Array
+) -> tuple[Array, NDArray[np.intp], Array]:
+    """x − mean with each row's k gaps at their conditional means (n×D); and for each
+    pattern the columns of its gaps (k×P) and R (k×k×P), with RᵀR their covariance."""
+    gaps = np.nonzero(block.patterns == 0)[1].reshape(len(block.patterns), -1).T
+    R = inverse_roots(precision[gaps[:, None], gaps])
+    filled = block.centred(mean)
+    where = np.arange(len(filled))[:, None], gaps.T[block.which]
+    filled[where] = -block.solve(R, (filled @ precision)[where])
+    return filled, gaps, R

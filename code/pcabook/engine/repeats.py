@@ -1,4 +1,4 @@
-"""What in a table carries no noise of its own: constants, copies and totals.
+"""What in a table carries no noise of its own: copies and totals.
 
 Each leaves an eigenvalue of 0, which a rule for M would mistake for the noise level.
 """
@@ -6,19 +6,11 @@ Each leaves an eigenvalue of 0, which a rule for M would mistake for the noise l
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.inputs import Array
-from ..engine.spectrum.covariance import Spectrum, spectrum
+from .inputs import Array
+from .spectrum.covariance import Spectrum, spectrum
 
 Indices = NDArray[np.intp]
 FEWEST_DISTINCT = 10  # fewer rows or columns than this cannot show a noise level
-
-
-def varying_columns(X: Array) -> NDArray[np.bool_]:
-    """Which columns vary by more than rounding."""
-    rounding = 4 * np.spacing(np.abs(X[0]))
-    varies = np.abs(X[-1] - X[0]) > rounding  # two rows settle most columns
-    varies[~varies] = np.ptp(X[:, ~varies], axis=0) > rounding[~varies]
-    return varies
 
 
 def without_copies(X: Array, directions: bool) -> tuple[Array, Spectrum, Indices]:
