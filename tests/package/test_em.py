@@ -255,3 +255,12 @@ def test_heavy_gaps_reach_the_best_maximum_of_many_starts(seed):
     climbs = [after(em_steps(X, 3, expanded=True, rng=k), 60) for k in range(1, 6)]
     best = max(model.score_samples(X).mean() for model in climbs)
     assert ppca(X, 3).score_samples(X).mean() > best - 1e-6
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("size", [1e5, 1e6, 1e7])
+def test_one_huge_column_does_not_stall_the_random_starts(size):
+    X = np.random.default_rng(0).normal(size=(200, 6)) * [size, 1, 1, 2, 1e-3, 3]
+    expected = ppca(X, 2).variances
+    X[::3, 1] = np.nan
+    assert_allclose(ppca(X, 2).variances, expected, rtol=0.01)

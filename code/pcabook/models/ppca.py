@@ -28,7 +28,7 @@ def closed_form(X: Array, M: int) -> tuple[Array, Array, float]:
 def posterior(mean: Array, W: Array, sigma2: float, rows: Block) -> Posterior:
     """p(z | x) and p(x). A row with gaps uses only its observed part of x and of W."""
     D, M = rows.n_observed, W.shape[1]
-    B = rows.gram(W) + sigma2 * np.eye(M)[:, :, None]  # WᵀW + σ²I, for each pattern
+    B = stacks.add_identity(rows.gram(W), sigma2)  # WᵀW + σ²I, for each pattern
     R = stacks.inverse_roots(B)  # RᵀR = B⁻¹
     x = rows.centred(mean)
     Ez = rows.solve(R, x @ W)  # B⁻¹Wᵀx

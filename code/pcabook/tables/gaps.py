@@ -89,7 +89,11 @@ def _through_factors(X: Array, standardize: bool) -> Completion:
     variances += share * sum(np.mean(E**2, axis=0) for E in row_errors())
     weight = variances**-0.5 if standardize else unit
     F = (fit.filled - fit.filled.mean(axis=0)) * weight
-    U = spectrum(F).directions if N <= D else np.eye(D)
+    if N > D:
+        basis = U = np.eye(D)
+    else:  # past the rank the directions are arbitrary, so they get no variance
+        span = spectrum(F)
+        basis, U = span.directions, span.directions * (span.variances > 0)
     scores, weighted = F @ U, U * weight[:, None]
     S = scores.T @ scores + N * weighted.T * alone @ weighted
     outside = np.zeros(N)
@@ -105,4 +109,5 @@ def _through_factors(X: Array, standardize: bool) -> Completion:
         gram = np.diag(outside + fit.own_variance @ beyond)
         S += V.T @ (gram + sum(E * beyond @ E.T for E in column_errors())) @ V
     filled, M = np.where(gaps, centre + unit * fit.filled, X), len(fit.z_root)
-    return Completion(filled, unit**2 * variances, S / N, U, N, M, fit.converged)
+    variances *= unit**2
+    return Completion(filled, variances, S / N, basis, N, M, fit.converged)

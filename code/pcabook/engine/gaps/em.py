@@ -52,7 +52,8 @@ def step_with_gaps(
     error = log_likelihood = 0.0
     for z in (e_step(*model, block) for block in blocks):
         Ey = np.c_[z.Ez, np.ones(len(z.Ez))]
-        covariances = from_roots(z.root) * np.bincount(z.block.which)
+        covariances = from_roots(z.root)
+        covariances *= np.bincount(z.block.which)
         A += z.block.outer_sums(Ey)
         V += mix(covariances, z.block.patterns)
         F += Ey.T @ z.residual
@@ -108,7 +109,7 @@ def _expanded_em(
 ) -> tuple[Parameters, Step]:
     D, (centre, sizes) = X.shape[1], observed_moments(X)
     X, unit = X - centre, np.sqrt(np.mean(sizes**2))
-    blocks, starts = list(gap_blocks(X, M)), [closed_form(zero_gaps(X), M)]
+    starts, blocks = [closed_form(zero_gaps(X), M)], list(gap_blocks(X, M))
     if np.isnan(X).mean() > HEAVY_GAPS or sizes.max() > UNEVEN_SIZES * sizes.min():
         draws = np.random.default_rng(0).normal(0, unit, (RANDOM_STARTS, D, M))
         starts += [(np.zeros(D), W, unit**2) for W in draws]
@@ -133,6 +134,8 @@ def _expanded_em(
             # A tiny column that is growing marks a saddle point, not a maximum.
             np.max(growth / (lengths + deviations[0] / SINGULAR)),
         )
+        # Unless its columns stay orthogonal, a long one drowns the others' digits in B.
+        W = W @ Vt.T * np.copysign(1, Vt.diagonal())
         condition = deviations[0] ** 2 / sigma2
         return Step(pack(mean, W, sigma2), log_likelihood, change, condition)
 

@@ -12,7 +12,7 @@ import numpy as np
 from ..inputs import Array
 from ..progress import progress
 from ..spectrum.covariance import spectrum
-from .stacks import from_roots, inverse_roots, mix
+from .stacks import add_identity, from_roots, inverse_roots, mix
 
 # Each row and column carries an M×M matrix. M is limited so that together they hold
 # about this many numbers, or twice as many as the table if that is more.
@@ -80,8 +80,8 @@ def fit_factors(X: Array) -> Factors:
 
 
 def _posterior(A: Array, F: Array, prior: Array) -> tuple[Array, Array, Array]:
-    """Many ridge regressions: the roots of their covariances, those, and the means."""
-    root = inverse_roots(A + np.diag(prior)[:, :, None])
+    """Ridge regressions: roots of covariances, those, and the means. A is spent."""
+    root = inverse_roots(add_identity(A, prior[:, None]))
     covariance = from_roots(root)
     return root, covariance, np.einsum("ijp,jp->ip", covariance, F)
 

@@ -26,6 +26,12 @@ def _unfolded(triangles: Array, M: int) -> Array:
     return matrices
 
 
+def add_identity(matrices: Array, times: Array | float) -> Array:
+    """Add a number, or one for each row (M×1), to the diagonals, in place."""
+    matrices[np.diag_indices(len(matrices))] += times
+    return matrices
+
+
 def inverse_roots(B: Array) -> Array:
     """Lower triangular R with RᵀR = B⁻¹, for positive definite B.
 
