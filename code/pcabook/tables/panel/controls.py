@@ -1,6 +1,7 @@
 """The panel's controls: the upload button, the reading options and the columns."""
 
 from collections.abc import Callable, Hashable
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -135,7 +136,12 @@ class Columns(widgets.VBox):
         self.children = parts if used else []
 
     def _box(self, name: Hashable) -> Any:
-        box = widgets.Checkbox(self.used[name], description=str(name), indent=False)
+        # Labels are typeset, and the span keeps a name such as $x$ as it is.
+        label = (
+            f'<span class="tex2jax_ignore mathjax_ignore">{escape(str(name))}</span>'
+        )
+        look = {"description_allow_html": True, "indent": False, "tooltip": str(name)}
+        box = widgets.Checkbox(self.used[name], description=label, **look)
         box.column, box.layout.width = name, "14em"
         box.observe(self.ticked, "value")
         return box
