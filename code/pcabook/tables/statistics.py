@@ -96,7 +96,8 @@ class Statistics:
         """The M that each rule of `choose_components` gives, where the rule applies.
 
         Kaiser's rule and parallel analysis need standardised columns.
-        Cross-validation needs a table with no gaps and at most 200,000 values.
+        Cross-validation needs a table with no gaps and at most 200,000 values, and
+        Minka's rule one whose gaps did not call for a factor model.
         """
         answers = {rule: self.estimate.choose(rule) for rule in self.estimate.rules}
         return pd.Series(answers, name="M")

@@ -52,8 +52,8 @@ def doubtful_codes(
         """Whether the table has many counts about this large, and no pile on it."""
         if code < 0 or np.sum(high > code / 2) < 10:
             return False
-        exact, near = np.sum(code == X), np.sum(abs(X - code) <= 10)
-        return bool(near > exact and exact <= 3 + 3 * (near - exact) / 20)
+        exact, near = np.sum(code == X), np.sum(abs(X - code) < code / 2)
+        return bool(near > 3 * exact and exact <= 3 + 3 * near / code)
 
     # A scale that several columns share runs from 0 or 1, or else is symmetric.
     lopsided = np.sum((low == -1) & (high >= 2) & (high <= 10)) >= 3
@@ -64,7 +64,8 @@ def doubtful_codes(
             for code in _codes(values[~np.isnan(values)], lopsided)
             if code not in codes_of(options.genuine, names[j])
         ]
-        if codes and not (values > np.floor(values)).any():
+        is_rating = np.isin(values, range(1, 11)).sum() >= max(20, len(values) - 3)
+        if codes and not (is_rating or (values > np.floor(values)).any()):
             codes = [code for code in codes if not is_ordinary(code)]
         if codes and not why_no_measurement(names[j], values, j == 0):
             yield int(j), _question(X, table, int(j), codes, options)

@@ -11,7 +11,6 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 from matplotlib.ticker import MaxNLocator
-from scipy.optimize import isotonic_regression
 
 from ...engine.inputs import Array
 from ...teaching import style
@@ -190,4 +189,6 @@ def _apart(ascending: Iterable[float], gap: float) -> Array:
     """Heights at least `gap` apart, as near as they can be to those given."""
     wanted = np.fromiter(ascending, float)
     ladder = gap * np.arange(len(wanted))
-    return isotonic_regression(wanted - ladder).x + ladder if len(wanted) else wanted
+    up = np.maximum.accumulate(wanted - ladder)
+    down = np.minimum.accumulate((wanted - ladder)[::-1])[::-1]
+    return (up + down) / 2 + ladder
