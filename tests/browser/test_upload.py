@@ -43,7 +43,7 @@ def test_an_uploaded_file_gets_its_report(open_in_lab):
 
     panel.get_by_text("How the file is read").click()
     expect(panel.get_by_label("Missing")).to_have_value("-999")
-    panel.get_by_label("Missing").fill("-999; 39.1 in bill_length_mm")
+    panel.get_by_label("Missing").fill("-999; 39.1 in column bill_length_mm")
     panel.get_by_label("Missing").press("Enter")
     expect(report).to_contain_text("Gaps written as 39.1")
     expect(report).to_contain_text("The first 3 of 3")

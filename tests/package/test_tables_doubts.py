@@ -346,3 +346,77 @@ def test_a_far_off_space_in_a_workbook_costs_no_memory(cell):
     tracemalloc.stop()
     assert_is_pca_of(result, TABLE)
     assert peak < 20e6
+
+
+def with_rows(table, **rows):
+    return pd.concat([table, pd.DataFrame(rows).T.round(2)]).rename_axis("name")
+
+
+def test_summaries_are_known_by_their_values():
+    first, second = TABLE[:12], TABLE[12:]
+    groups = [with_rows(g, Mean=g.mean(), SD=g.std()) for g in (first, second)]
+    for table in (
+        pd.concat(groups),
+        with_rows(TABLE, Mean=TABLE.mean(), Skewness=TABLE.skew()),
+        with_rows(TABLE, SD=TABLE.std()),
+    ):
+        assert_is_pca_of(analyze(file(table)), TABLE)
+        assert_is_pca_of(analyze(table), TABLE)
+    assert_is_pca_of(analyze(file(with_rows(TABLE, Promedio=TABLE.mean()))), TABLE)
+
+
+@pytest.mark.parametrize("last", [["SD", "SE"], ["Max", "Min"], ["A", "Alien: Two"]])
+def test_rows_that_are_only_named_like_asides_are_kept(last):
+    table = TABLE.set_axis([*TABLE.index[:-2], *last])
+    table.iloc[-1, 2] = np.nan
+    assert len(read_table(file(table))) == 24
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_row_of_close_columns_passes_for_their_mean(seed):
+    draw = np.random.default_rng(seed).standard_normal
+    table = pd.DataFrame(7 + draw((40, 1)) + 0.1 * draw((40, 12))).round(1)
+    assert len(read_table(file(table.add_prefix("v").to_csv(index=False)))) == 40
+
+
+def test_a_first_row_with_many_odd_cells_is_no_heading():
+    table = TABLE.astype(object)
+    table.iloc[0, :4] = "n.d."
+    missing, _ = asked(table, "'n.d.' in row 2")
+    assert analyze(file(table), **missing).n_gaps == 4
+
+
+@pytest.mark.parametrize(
+    "second", ["(-),(mm),(mm),(mm),(kg),(kg),(kg)", "text,real,real,real,int,int,int"]
+)
+def test_units_are_no_annotation(second):
+    text = TABLE.to_csv().replace("\ns0", f"\n{second}\ns0")
+    for options in {}, {"header": 1}:
+        assert_is_pca_of(analyze(file(text), **options), TABLE)
+
+
+def test_turning_takes_labels_from_the_index_and_never_from_an_array():
+    years = TURNED.set_axis(np.random.default_rng(0).permutation(24) + 2000)
+    ordered = TURNED.sort_values("s0").to_numpy()
+    for source in years, ordered:
+        assert_is_pca_of(analyze(source, observations="columns"), TURNED.T)
+
+
+def test_columns_of_the_file_can_be_excluded_before_it_is_turned():
+    table = TURNED.assign(Score=np.resize([3.5, 9.1], 24)).rename_axis("protein")
+    result = analyze(file(table), observations="columns", exclude=["Score"])
+    assert_is_pca_of(result, TURNED.T)
+
+
+def test_spaces_within_cells_do_not_beat_the_separator():
+    times = pd.Index([f"2020 01 {day:02} 12 00" for day in range(1, 25)], name="time")
+    for separator in ",", "\t":
+        text = TABLE.set_axis(times).to_csv(sep=separator)
+        assert_is_pca_of(analyze(file(text)), TABLE)
+
+
+def test_a_frame_may_hold_lists_and_short_floats():
+    table = TABLE.astype("float32").assign(tags=[["a"]] * 24)
+    table.iloc[3, 0] = np.float32(-99.9)
+    result = analyze(table, missing=[-99.9])
+    assert (result.n_gaps, result.left_out) == (1, {"tags": "text"})

@@ -60,7 +60,7 @@ def test_choices_outlast_a_change_of_reading_but_not_of_file(panel, tmp_path):
     panel.M.value = 3
     for box in panel.columns.boxes.children[:2]:
         box.value = not box.value
-    panel.settings.fields["missing"].value = f"{TABLE.v2[0]} in v2"
+    panel.settings.fields["missing"].value = f"{TABLE.v2[0]} in column v2"
     assert (panel.fit.columns[:2], panel.fit.n_components) == (["id", "v1"], 3)
     assert panel.fit.n_gaps == 1
     panel.saver.click()

@@ -19,7 +19,7 @@ from .columns import (
     reasons_to_leave_out,
 )
 from .estimate import estimate
-from .reading.frames import has_own_index, read_frame
+from .reading.frames import read_frame
 from .reading.numbers import require_columns
 from .reading.options import FILE_OPTIONS, Options, Question, listed, some
 from .reading.table import read_numbered
@@ -78,7 +78,7 @@ def analyze(
     options.unread = {*exclude, *named} - {*(columns or ()), *supplementary}
     table = (read_numbered if is_file else read_frame)(path_or_frame, options)
     require_columns([*supplementary, *named], table)
-    if label is None and not is_file and has_own_index(table):
+    if label is None and table.attrs.get("own index"):
         label = False
     chosen = dict.fromkeys(exclude, EXCLUDED)
     chosen |= dict.fromkeys(supplementary, "supplementary")
@@ -142,7 +142,7 @@ def _left_out(
             elif (why := reasons.pop(name, "")) in UNUSABLE and name not in chosen:
                 doubt = f"Column {name!r} is {why}, and PCA cannot use it."
                 raise ValueError(f"{doubt} Take it out of columns=.")
-    return reasons | chosen
+    return reasons | {name: why for name, why in chosen.items() if name in table}
 
 
 def _used(table: pd.DataFrame, left_out: dict[Hashable, str]) -> list[Hashable]:

@@ -20,7 +20,8 @@ CATEGORY_NAME = re.compile(
     r"|condition|treatment|diagnosis|phenotype|성별|그룹|구분)(s|es)?"
 )
 _CODE_NAME = re.compile(
-    r"^id |(^| )(id|uid|uuid|code|zip|zipcode|postcode)$|(번호|코드|학번|사번|아이디)$"
+    r"^id |(^|(?<!of) )(id|uid|uuid|code|zip|zipcode|postcode)$"
+    r"|(번호|코드|학번|사번|아이디)$"
     r"|(sample|subject|patient|case|batch|serial) (no|nr|number)$"
 )
 # These may also be counts or scores, so they name an id only if no value repeats.
@@ -29,8 +30,9 @@ _SERIAL_NAME = re.compile(
     r"|unnamed( \d+)?|순번|연번|)"
     r"|(.* )?(no|nr|number|key|serial)|(user|customer|sample|subject|patient|row)id"
 )
+_RANK_NAME = re.compile(r"(\b(rank|pos|position|place)|순위)$")
 _DATE_NAME = re.compile(r"(?<!to )\b(date|datum|timestamp)$|(날짜|일자)$")
-_YEAR_NAME = re.compile(r"\b(year|yr|jahr|année|연도|년도)\b")
+_YEAR_NAME = re.compile(r"(?<!per )\b(year|yr|jahr|année|연도|년도)\b")
 _TELLING_NAME = re.compile(
     "|".join(name.pattern for name in (_CODE_NAME, _DATE_NAME, _YEAR_NAME))
     + f"|^({_SERIAL_NAME.pattern}|{CATEGORY_NAME.pattern})$"
@@ -87,10 +89,16 @@ def why_no_measurement(name: Hashable, values: Array, is_first: bool) -> str:
         return IDENTIFIER
     if (_YEAR_NAME.search(name) and (abs(values - 2000) <= 200).all()) or _days(values):
         return DATE
-    is_rank = is_first and name.endswith(("rank", "순위")) and (steps >= 0).all()
+    is_rank = is_first and _RANK_NAME.search(name) and (steps >= 0).all()
     if is_rank or (N >= 5 and (steps == 1).all()):
         return ROW_NUMBER
-    if _SERIAL_NAME.fullmatch(name) and distinct == N:
+    is_alike = (
+        is_first
+        or " " not in name
+        or values.max() < 2 * values.min()
+        or (steps > 0).all()
+    )
+    if _SERIAL_NAME.fullmatch(name) and distinct == N and is_alike:
         return IDENTIFIER
     if CATEGORY_NAME.fullmatch(name) and distinct <= min(MOST_GROUPS, N / 2):
         return CATEGORY
@@ -98,7 +106,12 @@ def why_no_measurement(name: Hashable, values: Array, is_first: bool) -> str:
         # Row numbers survive sorting, and the removal of some rows.
         if N >= 20 and np.ptp(values) + 1 <= N * (2 if (steps > 0).all() else 1.1):
             return ROW_NUMBER
-        if (steps > 0).all() or (name == "column 1" and values.min() >= 10_000):
+        is_named = (
+            not name.isdigit()
+        )  # A bare array holds no ids; even steps are a design.
+        if (is_named and steps.min() > 0 and np.ptp(steps)) or (
+            name == "column 1" and values.min() >= 10_000
+        ):
             return LIKE_AN_ID
     return ""
 
@@ -121,7 +134,8 @@ def doubts(
     ]
     # Few whole numbers are the ordinary thing in a survey, but not among decimals.
     X = np.sort(X[:: 1 + len(X) // 1000], axis=0)
-    whole, distinct = ~(X % 1 > 0).any(axis=0), 1 + (np.diff(X, axis=0) > 0).sum(axis=0)
+    whole = np.asarray(~(X % 1 > 0).any(axis=0))
+    distinct = 1 + (np.diff(X, axis=0) > 0).sum(axis=0)
     few = whole & (distinct <= min(MOST_GROUPS, len(X) / 2))
     if 0 < few.sum() <= min(len(used) / 2, 20):
         names = ", ".join(repr(used[j]) for j in np.flatnonzero(few))

@@ -9,13 +9,13 @@ from .columns import TEXT
 from .reading.cells import MISSING
 from .reading.options import Question, some
 
-_FEWEST_ANSWERS, _MOST_ANSWERS = 3, 11  # of a rating scale
+_FEWEST_ANSWERS, _MOST_ANSWERS = 2, 11  # of a rating scale
 
 
 def check_not_a_matrix(table: pd.DataFrame) -> None:
     """Refuse a symmetric matrix, or one triangle of it."""
     X = table.select_dtypes(float).to_numpy()[:, -len(table) :]
-    if table.shape[1] > len(X) + 2 or not 3 <= len(X) == X.shape[1]:
+    if table.shape[1] > len(X) + 4 or not 3 <= len(X) == X.shape[1]:
         return
     gaps = np.isnan(X)
     is_triangle = np.triu(gaps, 1).sum() == 0 or np.tril(gaps, -1).sum() == 0
@@ -41,7 +41,8 @@ def check_not_mostly_words(table: pd.DataFrame, left_out: dict[Hashable, str]) -
     scales = [a for a in answers.values() if _FEWEST_ANSWERS <= len(a) <= _MOST_ANSWERS]
     for scale in scales:
         alike = [n for n, a in answers.items() if len(a & scale) > len(a | scale) / 2]
-        if len(alike) > max(len(used), 2):
+        # Ordinary tables often have a few more columns of yes and no than of numbers.
+        if len(alike) > max(len(used), 2) * (2 if len(scale) == 2 else 1):
             words = sorted(set().union(*(answers[name] for name in alike)))
             ways = {
                 "you want them scored, and list them from low to high": {"levels": ...}

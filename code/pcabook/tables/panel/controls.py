@@ -30,9 +30,9 @@ def _items(text: str) -> list[str]:
 
 
 def _codes(text: str) -> dict[Any, list[Any]]:
-    """ "-999; 99 in q2" gives -999 for every column and 99 for one."""
+    """ "-999; 99 in column q2" gives -999 for every column and 99 for one."""
     codes: dict[Any, list[Any]] = {}
-    for code, _, column in (item.partition(" in ") for item in _items(text)):
+    for code, _, column in (item.partition(" in column ") for item in _items(text)):
         number = as_number(code)
         value = number.value if number and not number.unit else code
         is_whole = isinstance(value, float) and value.is_integer()
@@ -52,8 +52,8 @@ def _row(text: str) -> int:
 
 # For each option of `read_table`: its label, a hint or its choices, and its reader.
 _FIELDS: dict[str, tuple[str, Any, Callable[[str], Any]]] = {
-    "missing": ("Missing", "-999; n.d.; 99 in q2", _codes),
-    "genuine": ("Real values", "999; 99 in q2", _codes),
+    "missing": ("Missing", "-999; n.d.; 99 in column q2", _codes),
+    "genuine": ("Real values", "999; 99 in column q2", _codes),
     "levels": ("Answers in order", "low to high: never; at times; always", _items),
     "text": ("Text columns", "team; room", _items),
     "observations": ("Observations", {"in rows": "rows", "in columns": "columns"}, str),
@@ -95,7 +95,7 @@ class Settings(widgets.Accordion):
         self.options[name] = value
         if _FIELDS[name][2] is _codes:
             value = [
-                str(code) if column is ... else f"{code} in {column}"
+                str(code) if column is ... else f"{code} in column {column}"
                 for column, codes in by_column(value).items()
                 for code in codes
             ]

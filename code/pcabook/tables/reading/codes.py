@@ -12,11 +12,13 @@ from .cells import as_number, as_text
 from .grid import COLUMN
 from .options import Options, Question, codes_of, extended, some
 
-_RUNS = [float(digit * n) for n in range(3, 8) for digit in "789"] + [99, 998, 997]
+_NINES = [10**n - k for n in range(2, 10) for k in (1, 2, 3)]
+_RUNS = [*_NINES, *(float(digit * n) for n in range(3, 8) for digit in "678"), 999.25]
 _RUNS += [float(f"{'9' * n}.{'9' * m}") for n in range(2, 6) for m in range(1, 4)]
-_CODES = np.array([*_RUNS, *(-code for code in _RUNS), -9, -32768])
+_RUNS += [1e20, 1e30, 1e31, 1e36, *np.array(_RUNS, np.float32).tolist()]
+_CODES = np.setdiff1d([*_RUNS, *(-c for c in _RUNS), -9, -32768], [97, 98])
 # These are ordinary numbers, except beside the few answers of a rating scale.
-_SCALE_CODES = np.array([-88, -77, -8, -7, -2, -1, 9, 77, 88, 97, 98])
+_SCALE_CODES = np.array([-88, -77, -8, -7, -2, -1, 8, 9, 77, 88, 97, 98])
 _ALL_CODES = np.r_[_CODES, _SCALE_CODES, np.inf, -np.inf]
 
 
@@ -33,7 +35,10 @@ def blank_codes(X: Array, names: pd.Index, options: Options, notes: list[str]) -
         for code in codes:
             number = as_number(code)
             if number or str(code) in ("inf", "-inf"):
-                gaps = np.equal(X, number.value if number else float(code))
+                value = number.value if number else float(code)
+                gaps = np.isin(
+                    X, [value, float(np.clip(value, -1e38, 1e38).astype("f"))]
+                )
                 gaps &= True if name is ... else names.isin([name])
                 X[gaps] = np.nan
                 if gaps.any():
@@ -56,12 +61,14 @@ def doubtful_codes(
         return bool(near > 3 * exact and exact <= 3 + 3 * near / code)
 
     # A scale that several columns share runs from 0 or 1, or else is symmetric.
-    lopsided = np.sum((low == -1) & (high >= 2) & (high <= 10)) >= 3
+    shared = ((low == -1) & np.isin(high, range(2, 11))) | ((low == 0) & (high == 2))
+    lopsided = shared.sum() >= 3
+    nines = bool(np.sum(high == 9) >= 3 and not np.any(high == 8))  # and so a pile
     for j in np.flatnonzero(np.isin(low, _ALL_CODES) | np.isin(high, _ALL_CODES)):
         values = X[:, j]
         codes = [
-            int(code) if code.is_integer() else code
-            for code in _codes(values[~np.isnan(values)], lopsided)
+            int(code) if code.is_integer() and abs(code) < 1e15 else code
+            for code in _codes(values[~np.isnan(values)], lopsided, nines)
             if code not in codes_of(options.genuine, names[j])
         ]
         is_rating = np.isin(values, range(1, 11)).sum() >= max(20, len(values) - 3)
@@ -71,23 +78,30 @@ def doubtful_codes(
             yield int(j), _question(X, table, int(j), codes, options)
 
 
-def _codes(values: Array, lopsided: bool) -> list[float]:
+def _codes(values: Array, lopsided: bool, nines: bool) -> list[float]:
     """The values of one column that seem to be codes. All such are set aside before
     any is judged, or one would hide another."""
     distinct = np.unique(values)
     if np.isinf(distinct).any():
         return distinct[np.isinf(distinct)].tolist()
     answers = values[~np.isin(values, _ALL_CODES)]
-    if len(answers) >= 20 and np.isin(answers, range(11)).all():
-        # Counts also run from 0, with a rare large one, but seldom a repeated one.
+    if len(answers) >= 10 and np.isin(answers, range(11)).all():
         least, most = answers.min(), answers.max()
+        while most + 1 in distinct:
+            most += 1
+        # Counts also run from 0, with a rare large one, but seldom a repeated one.
+        is_rating = least > 0 and len(answers) >= 20
         return [
             code
             for code in distinct[np.isin(distinct, _ALL_CODES)].tolist()
-            if (code < -1 and code + 1 not in distinct and -code > most)
+            if code <= -max(most, 2) - 1
             or (0 < -code < most and (least > 0 or lopsided))
-            or (code > most + 2 and (least > 0 or code in _CODES))
-            or (code > 70 and np.sum(values == code) > 1)
+            or (code == 8 > most + 1 and 9 in distinct)
+            or (code > max(most + 2, 8) and (is_rating or code in _CODES))
+            or (
+                code == 9 > most + 1 and (nines or np.sum(values == 9) > 1 + (most > 4))
+            )
+            or (code > 10 and np.sum(values == code) > 1)
         ]
     is_code = np.isin(distinct, _CODES)
     rest = distinct[~is_code]
@@ -99,8 +113,10 @@ def _codes(values: Array, lopsided: bool) -> list[float]:
         if code < 0 <= rest[0]
         or (code != -9 and np.abs(rest - code).min() > 1.5 * np.ptp(rest))
     ]
-    is_pile = len(rest) > 5 and rest[1] >= 0 and np.sum(values == -1) > 2
-    return found + [-1.0] * bool(is_pile and (rest[1] > 0 or (rest % 1 > 0).any()))
+    if len(rest) > 5 and rest[0] == -1 and rest[1] >= 0:  # the only negative value
+        is_pile = np.sum(values == -1) > 2 and (rest[1] > 0 or (rest % 1).any())
+        found += [-1.0] * bool(is_pile or rest[1] > np.ptp(rest[1:]))
+    return found
 
 
 def _question(

@@ -1,6 +1,7 @@
 """Drop the rows that are no observations: footnotes, summaries and totals."""
 
 import re
+from functools import cache
 from itertools import takewhile
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from ...engine.inputs import Array
 from .cells import as_number, as_text
-from .grid import ROW
+from .grid import COLUMN, ROW
 from .layout import skipped
 from .options import Question
 
@@ -17,43 +18,40 @@ _TOTAL = r"(sub-? ?)?total[es]?|sum|summe|somme|gesamt|[합총소]계|총합계?
 _WORDS = rf"{_TOTAL}|mean|average|avg|median|moyenne|mittelwert|평균|표준편차"
 _SUMMARY = re.compile(
     rf"((grand|overall|column|전체) )?({_WORDS}|st(d|andard)?\.? ?dev(iation)?|lo[dq]"
-    r"|detection limit)\.?( \(.*\))?:?",
+    r"|detection limit)\.?( \(.*\)| ?±.*)?:?",
     re.IGNORECASE,
 )
 # On its own, Max is more likely a person, and SD a state.
 _STATISTIC = re.compile(
-    r"(min|max)(imum)?|sd|std|sem?|n|count|var(iance)?|range|%?(cv|rsd)%?",
+    r"(min|max)(imum)?|(sd|std|sem)\b.*|se|n|count|var(iance)?|range|%?(cv|rsd)%?",
     re.IGNORECASE,
 )
-_MOST_SUMMARIES = 8  # at one end of a table
+_NAMED = re.compile(rf"(?i).*\b({_WORDS})\b.*")
+_LIKE_A_SUMMARY = re.compile(rf"\b({_WORDS})$", re.IGNORECASE)
+_END_ROWS = 8  # where a summary with no name may stand
 _ENOUGH_COLUMNS, _ENOUGH_CELLS = 200, 1_000_000  # to tell a summary from data
 
 
 def drop_footer(
     table: pd.DataFrame, count: int | None, notes: list[str]
 ) -> pd.DataFrame:
-    """The cells less the last `count` rows, or else the asides at either end."""
-    if count is not None:
-        if not 0 <= count < len(table):
-            raise ValueError(f"footer must be from 0 to {len(table) - 1}, not {count}.")
-        for row, *cells in table.iloc[len(table) - count :].itertuples(name=None):
-            notes.append(skipped(row, cells, "part of the footer"))
-        return table.iloc[: len(table) - count]
-    for step in -1, 1:  # up from the bottom, then down from the top
+    """The cells less the asides at either end, or at the bottom `count` rows."""
+    if count is not None and not 0 <= count < len(table):
+        raise ValueError(f"footer must be from 0 to {len(table) - 1}, not {count}.")
+    asides: dict[int, str] = {}
+    for step in (-1, 1) if count != 0 else ():
         rows = range(len(table))[::step]
         kinds = list(takewhile(bool, (_aside(table, i) for i in rows)))
-        if kinds.count("a statistic") == 1 and "a summary" not in kinds:
+        if "a statistic" in kinds and "a summary" not in kinds:
             del kinds[kinds.index("a statistic") :]
-        asides = dict(zip(rows, kinds, strict=False))
-        if 0 < len(asides) < len(table):
-            for i in sorted(asides):
-                notes.append(skipped(table.index[i], table.iloc[i], asides[i]))
-            table = table.drop(index=table.index[list(asides)])
-    return table
+        if count and step < 0:
+            kinds = ["part of the footer"] * count
+        asides |= zip(rows, kinds, strict=False)
+    return _without(table, asides, notes) if len(asides) < len(table) else table
 
 
 def _aside(table: pd.DataFrame, i: int) -> str:
-    """What the row is, if it is no observation."""
+    """What the row is by its words, if it is no observation."""
     row = table.iloc[i, :_ENOUGH_COLUMNS]
     cells = {name: cell for name, cell in row.items() if as_text(cell)}
     if not cells:
@@ -65,103 +63,112 @@ def _aside(table: pd.DataFrame, i: int) -> str:
         if pattern.fullmatch(label) and (column == column.iloc[i]).sum() == 1:
             return kind
     has_numbers = any(map(as_number, table.iloc[i].dropna()))
-    if i == 0 or (len(cells) == len(row) and (has_numbers or len(row) <= 2)):
+    if i == 0 or len(cells) > (len(row) / 2 if has_numbers or len(row) < 3 else np.inf):
         return ""
-    is_brief = len(cells) <= 2 and not has_numbers
     is_remark = _REMARK.match(label) and not _REMARK.match(as_text(column.iloc[0]))
-    return "a footnote" if is_brief or is_remark else ""
+    return "a footnote" if is_remark or not (has_numbers or len(cells) > 2) else ""
 
 
-def drop_summaries(table: pd.DataFrame, below: int, notes: list[str]) -> pd.DataFrame:
-    """The table without the rows that are sums, means or the like of other rows.
-    `below` rows of the file have been dropped from its end already."""
+def drop_summaries(
+    table: pd.DataFrame, notes: list[str], below: int | None = None
+) -> pd.DataFrame:
+    """The table without the rows that are statistics of other rows. `below` rows of
+    the file follow the table; without it, no question is asked."""
     width = np.clip(_ENOUGH_CELLS // len(table), 10, _ENOUGH_COLUMNS)
     X = table.select_dtypes(float).iloc[:, :width].to_numpy()
-    labels = table.select_dtypes(exclude=float)
-    if len(X) < 5 or X.shape[1] < 2:
+    labels, N = table.select_dtypes(exclude=float), len(X)
+    if N < 5 or X.shape[1] < 2:
         return table
-    found, says_total = {}, _says(labels, _TOTAL)
-    edges = [-1, *np.flatnonzero(says_total), len(X)]
-    for before, i, after in zip(edges, edges[1:], edges[2:], strict=False):
-        groups = X[before + 1 : i], X[i + 1 : after]
-        if any(_is_sum(X[i], np.nansum(group, axis=0)) for group in groups):
-            found[i] = "a subtotal"
-    # The centre point of an experiment equals the mean too, but it has a label.
     bare = labels.isna().all(axis=1).to_numpy()
-    apart = _says(labels, _WORDS) | (
-        bare & (bare.sum() <= min(len(X) / 3, _MOST_SUMMARIES))
+    labels = (
+        labels.assign(index=table.index) if table.index.dtype.kind == "O" else labels
     )
-    rows = np.setdiff1d(range(len(X)), list(found), assume_unique=True)
-    for order in rows, rows[::-1]:
-        count = _summaries_on_top(X[order], apart[order])
-        found |= dict.fromkeys(order[:count], "a summary of the others")
-    says_last = _says(labels[-1:], rf"({_WORDS})$")[0] and len(X) - 1 not in found
-    if says_last and _says(labels, _WORDS).sum() == 1 and table.index.name == ROW:
+    words = pd.Series(labels.to_numpy().ravel()).dropna().unique()
+
+    def says(pattern: re.Pattern) -> np.ndarray:
+        found = [word for word in words if pattern.fullmatch(str(word))]
+        return labels.isin(found).any(axis=1).to_numpy(bool)
+
+    named = says(_NAMED)
+    may_be_statistic = named.any() | (np.arange(N) >= N - _END_ROWS)
+    apart = (
+        named
+        | (says(_STATISTIC) & may_be_statistic)
+        | (bare & (bare.sum() <= min(N / 3, _END_ROWS)))
+    )
+    plain = np.flatnonzero(~apart)
+    if len(plain) < N / 2:  # Such words are the table's subject.
+        return table
+    # A row that is set apart sums up the run of rows on one side of it, or all.
+    runs = np.split(plain, np.flatnonzero(np.diff(plain) > 1) + 1)
+    statistics = cache(lambda k: _statistics(X[plain if k is None else runs[k]]))
+    rows, found = np.flatnonzero(apart).tolist(), set()
+    for i, k in zip(rows, np.searchsorted([run[0] for run in runs], rows), strict=True):
+        if any(_agrees(X[i], *statistics(g)) for g in (None, k - 1, k % len(runs))):
+            found.add(i)
+    is_file = table.index.name in (ROW, COLUMN)
+    # The data ends at its own sum or mean, even if nothing sets that row apart.
+    for order in range(N), range(N)[::-1]:
+        for k, i in enumerate(order[: min(_END_ROWS, N - 4)]):
+            rest = X[order[k + 1] :: order.step]
+            if (is_file or i in found) and _ends_data(X[i], rest, i in found):
+                found.update(order[: k + 1])
+                break
+    last = labels[::-1].iloc[:_END_ROWS].astype(object).fillna("").astype(str)
+    doubtful = (any(map(_LIKE_A_SUMMARY.search, row)) for row in last.to_numpy())
+    count = len(list(takewhile(bool, doubtful)))
+    if below is not None and set(range(N - count, N)) - found and named.sum() < 4:
         raise Question(
             f"The last row, {labels.iloc[-1].dropna().iloc[0]!r}, is named like a "
             "summary, but is not the sum or mean of the others.",
             {
-                "it is a summary": {"footer": below + 1},
+                "it is a summary": {"footer": below + count},
                 "it is an observation": {"footer": below},
             },
         )
-    notes += [skipped(table.index[i], table.iloc[i], found[i]) for i in sorted(found)]
-    return table.drop(index=table.index[list(found)]) if found else table
+    return _without(table, dict.fromkeys(found, "a summary of others"), notes)
 
 
-def _says(labels: pd.DataFrame, words: str) -> np.ndarray:
-    word = re.compile(rf"\b({words})\b", re.IGNORECASE)
-    distinct = pd.Series(labels.to_numpy().ravel()).dropna().unique()
-    return labels.isin(list(filter(word.search, distinct))).any(axis=1).to_numpy(bool)
+def _without(
+    table: pd.DataFrame, why: dict[int, str], notes: list[str]
+) -> pd.DataFrame:
+    notes += [skipped(table.index[i], table.iloc[i], why[i]) for i in sorted(why)]
+    return table.iloc[np.delete(range(len(table)), list(why))] if why else table
 
 
-def _summaries_on_top(X: Array, apart: np.ndarray) -> int:
-    """How many of the first rows are statistics of the rest, one a sum or the mean."""
-    most = min(_MOST_SUMMARIES, len(X) - 4)
-    filled = np.isfinite(X)
-    sums, counts = X[most:].sum(axis=0, where=filled[most:]), filled[most:].sum(axis=0)
-    for k in range(most, 0, -1):
-        top, rest, mean = X[:k], X[k:], sums / np.maximum(counts, 1)
-        anchors = [
-            _is_sum(top[i], sums) or _agrees(top[i], mean, rest, apart[i])
-            for i in range(k)
-        ]
-        if any(anchors):
-            found = pd.DataFrame(rest).agg(
-                ["median", "std", "var", "sem", "min", "max"]
-            )
-            others = [
-                *found.to_numpy(),
-                pd.DataFrame(rest).std(ddof=0).to_numpy(),
-            ]
-            outside = np.logical_or.accumulate(anchors[::-1])[::-1] | apart[:k]
-            if all(
-                anchors[i]
-                or any(_agrees(top[i], o, rest, outside[i]) for o in others)
-                or (outside[i] and _most(top[i] == counts))
-                for i in range(k)
-            ):
-                return k
-        sums, counts = sums + np.nan_to_num(top[-1]), counts + filled[k - 1]
-    return 0
+def _statistics(rows: Array) -> tuple[Array, Array]:
+    """All that a summary of the rows might give, and their deviations."""
+    data = pd.DataFrame(rows)
+    kinds = "sum", "mean", "median", "std", "var", "sem", "min", "max", "count"
+    found = [getattr(data, kind)() for kind in kinds]
+    return np.array([*found, data.std(ddof=0)]), data.std().to_numpy()
 
 
-def _is_sum(row: Array, sums: Array) -> bool:
-    return _most(np.isclose(row, sums, rtol=1e-3, atol=0) & (row != 0))
+def _agrees(row: Array, statistics: Array, spread: Array, chance: float = 0.05) -> bool:
+    """Whether the row is one of the statistics, rounded, in most of its cells, and a
+    row of data would have less than this chance to be."""
+    row = np.where(row == 0, np.nan, row)  # A sparse row agrees on zeros with anything.
+    place = _last_place(row)
+    same = np.abs(statistics - row) <= np.maximum(0.501 * place, 1e-6 * abs(row))
+    with np.errstate(all="ignore"):
+        chances = np.where(same, np.fmin(1, np.maximum(place / spread, 1e-3)), 1)
+    # One cell may be an id, and a row that is set apart may have others of its own.
+    misses = np.isfinite(row).sum() * (chance > 0.01) / 4
+    is_most = same.sum(axis=1) >= max(2, np.isfinite(row).sum() - max(1, misses))
+    return bool((is_most & (chances.prod(axis=1) < chance)).any())
 
 
-def _agrees(row: Array, statistic: Array, rest: Array, is_apart: bool) -> bool:
-    """Whether the row is the statistic, rounded. Unless something sets it apart from
-    the rest, chance must be unable to explain that."""
-    same = np.abs(statistic - row) <= 0.501 * _last_place(row)
-    if not _most(same):
-        return False
-    sample = pd.DataFrame(rest[:1000, same])
-    chances = (_last_place(row[same]) / sample.std()).clip(1e-3, 1)
-    if is_apart:
-        return bool(chances.prod() < 0.1)
+def _ends_data(row: Array, rest: Array, is_summary: bool) -> bool:
+    seen = np.isfinite(rest)
+    sums = rest.sum(axis=0, where=seen)
+    is_sum = np.isclose(row, sums, rtol=1e-3, atol=0) & (row != 0)
     # Where a column has few values, as in an experiment's design, one may be its mean.
-    return bool(same.mean() > 0.7 and chances[sample.nunique() > 5].prod() < 1e-5)
+    sample = np.sort(rest[:1000], axis=0)
+    varied = (np.diff(sample, axis=0) > 0).sum(axis=0) >= 5
+    spread = np.where(varied | is_summary, pd.DataFrame(sample).std(), 0)
+    mean = sums[None] / np.maximum(seen.sum(axis=0), 1)
+    is_mean = _agrees(row, mean, spread, 0.05 if is_summary else 1e-5)
+    return is_mean or bool(is_sum.sum() >= max(2, len(row) / 2))
 
 
 def _last_place(written: Array) -> Array:
@@ -169,8 +176,3 @@ def _last_place(written: Array) -> Array:
     places = 10.0 ** -np.arange(7)[:, None]
     fits = np.abs((written / places).round() * places - written) <= 1e-7 * abs(written)
     return np.where(fits, places, 1e-6).max(axis=0)
-
-
-def _most(same: np.ndarray) -> bool:
-    """Whether at least half the cells, and two or more, are as expected."""
-    return bool(same.sum() >= max(2, len(same) / 2))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...engine.inputs import as_matrix
+from .footers import drop_summaries
 from .grid import Dialect
 from .layout import unique_names
 from .numbers import convert_columns
@@ -13,9 +14,12 @@ from .options import Options, by_column, extended
 from .table import oriented
 
 
-def has_own_index(frame: pd.DataFrame) -> bool:
+def _has_own_index(frame: pd.DataFrame) -> bool:
     """Whether the index says more than where each row stands."""
-    return any(frame.index.names) or not frame.index.equals(pd.RangeIndex(len(frame)))
+    index = frame.index
+    if "turned" in frame.attrs and index.dtype.kind == "i":  # read_table numbered it
+        return any(index.names)
+    return any(index.names) or not index.equals(pd.RangeIndex(len(frame)))
 
 
 def read_frame(source: Any, options: Options) -> pd.DataFrame:
@@ -25,18 +29,21 @@ def read_frame(source: Any, options: Options) -> pd.DataFrame:
         raise ValueError("The table is empty.")
     if not frame.columns.is_unique or frame.columns.nlevels > 1:
         frame = frame.set_axis(unique_names(frame.columns), axis=1)
-    about, frame.attrs = {"notes": [], "turned": False} | frame.attrs, {}
+    own_index = _has_own_index(frame)
+    was_read = "turned" in frame.attrs  # by read_table, which has asked its questions
+    about: Any = frame.attrs if was_read else {"notes": [], "turned": False}
+    frame.attrs = {}
     notes = list(about["notes"])
-    was_asked = "text" in about  # by read_table
-    if options.observations == "columns" or not was_asked:
+    if options.observations == "columns" or not was_read:
         labelled = frame
-        if has_own_index(frame):
+        if own_index:
             name = frame.index.names[0] or "name"
             labels = pd.DataFrame({name: frame.index.get_level_values(0)}, frame.index)
             labelled = pd.concat([labels, frame], axis=1)
-        labelled = oriented(labelled, {}, options, notes)
+        labelled = oriented(labelled, {}, options, notes, own_index)
         if options.observations == "columns":
-            frame, about["turned"] = labelled.reset_index(drop=True), True
+            frame, own_index = labelled.reset_index(drop=True), False
+            about["turned"] = True
     # True and false count as 1 and 0 if they are asked for, or are most of the table.
     flags = frame.select_dtypes(["bool", "boolean"]).columns
     if len(flags) <= frame.shape[1] / 2:
@@ -55,7 +62,8 @@ def read_frame(source: Any, options: Options) -> pd.DataFrame:
     }
     options.genuine = by_column(extended(options.genuine, earlier))
     table = convert_columns(frame, options, notes, Dialect())
-    table.attrs = about | {"notes": notes}
+    table = table if was_read else drop_summaries(table, notes)
+    table.attrs = about | {"notes": notes, "own index": own_index}
     return table
 
 

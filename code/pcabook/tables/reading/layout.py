@@ -53,9 +53,7 @@ def lay_out(
     if not rows:
         raise ValueError("The file is empty.")
     top = top_rows(rows, cells, header or 0)
-    place, last = _find_header(top) if header is None else (header, header)
-    if place and place not in top:
-        raise Question(f"Row {place} is empty.", {"another has names": {"header": ...}})
+    place, last = _find_header(top, header)
     again = rows.get(place)
     body = {n: row for n, row in rows.items() if n > last and row != again}
     if not body:
@@ -72,7 +70,8 @@ def lay_out(
     if place > 1 or any(map(as_number, names[:_ENOUGH_COLUMNS])):
         notes.append(f"The names are in row {place}.")
     longer = [row[0] for row in sample if any(map(as_text, row[len(names) :][:1]))]
-    if len(set(longer)) == len(longer) > len(sample) / 2:
+    are_labels = not any(n.value % 1 for n in map(as_number, longer) if n)
+    if are_labels and len(set(longer)) == len(longer) > len(sample) / 2:
         notes.append("The first column has no name, as when R writes row names.")
         names.insert(0, "")
     return Layout(names, headings, body, sample)
@@ -100,24 +99,30 @@ def survey(rows: Iterable[Row]) -> tuple[Array, NDArray[np.bool_]]:
 
 def _evidence_of_names(values: Array, rows: list[Row], has_word: bool) -> int:
     """How much a first row of numbers looks like names, as years or wavelengths do,
-    by the ways in which it differs from those below: 1 is a doubt and 2 is proof."""
+    by the ways in which it differs from those below: 1 is a doubt, more is proof."""
+    values = values[[True, *(row != rows[0] for row in rows[1:])]]  # names may recur
     values = values[:, ~np.isnan(values[0])]
     first, below, D = values[0], values[1:], values.shape[1]
-    if D < 2 or len(below) < 2 or len(set(first)) < D:
+    if D < 2 or len(below) < 2:
         return 0
 
     def only_first(has: Any) -> bool:
         full = np.isfinite(below).sum(axis=1) > 1
         return bool(has[0] and not has[1:][full].any())
 
-    steps, whole = np.diff(values), ~(values % 1 > 0).any(axis=1)
+    steps = np.diff(values)
+    whole: Any = ~(values % 1 > 0).any(axis=1)
     ordered: Any = (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
     years = whole & ~(abs(values - 2000) > 200).any(axis=1)
     counting = (steps == steps[:, :1]).all(axis=1) & (D > 2)
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
     far = np.mean((first < 2 * low - high) | (first > 2 * high - low)) > 0.5
     far &= len(below) >= 5
-    if only_first(years) or only_first(counting) or (far and ordered[0]):
+    if only_first(years):
+        return 3
+    if len(set(first)) < D:
+        return 0
+    if only_first(counting) or (far and ordered[0] and whole[0]):
         return 2
     # Among labels such as s1 and s2, or dates, a word or a blank heads the column.
     corner, *labels = (as_text(row[0]) for row in rows)
@@ -125,19 +130,33 @@ def _evidence_of_names(values: Array, rows: list[Row], has_word: bool) -> int:
     odd_corner = not re.search(r"\d", corner) and all("0" in s for s in shapes)
     clues = sum([far, only_first(whole) and D > 2, odd_corner or has_word])
     clues += only_first(ordered) and D > 5
-    return clues + bool(clues and D > 2 and ordered[0] and ordered[1:].mean() < 0.5)
+    is_rare = ordered[0] and ordered[1:].mean() < 0.5 and (2 if whole[0] else 4) < D
+    return clues + bool(
+        is_rare and (clues or (only_first(ordered) and whole[0] and D > 4))
+    )
 
 
-def _find_header(top: Rows) -> tuple[int, int]:
+def _find_header(top: Rows, given: Header) -> tuple[int, int]:
     """The numbers of the row of names and of the last row above the data, or 0."""
     numbers, rows = list(top), list(top.values())
     values, is_text = survey(rows)
+    counts = np.isfinite(values).sum(axis=1)
+
+    def below_units(i: int) -> tuple[int, int]:
+        wordy = takewhile(lambda j: not counts[j], range(i + 1, len(rows) - 1))
+        return numbers[i], numbers[max([i, *(j for j in wordy if is_text[j].any())])]
+
+    if given and given not in top:
+        raise Question(f"Row {given} is empty.", {"another has names": {"header": ...}})
+    if given is not None:
+        return below_units(numbers.index(given)) if given else (0, 0)
     if not values.size:
         return numbers[0], numbers[0]
-    counts = np.isfinite(values).sum(axis=1)
     data = int(np.argmax(counts > counts.max() / 2))
     candidates = [i for i in range(data) if is_text[i].mean() >= 0.5]
     evidence = _evidence_of_names(values[data:], rows[data:], is_text[data].any())
+    if evidence > 2:
+        return below_units(data)
     if evidence > 1:
         candidates.append(data)
     elif evidence and not candidates:
@@ -161,11 +180,7 @@ def _find_header(top: Rows) -> tuple[int, int]:
         for i in candidates
         if numbers[candidates[-1]] - numbers[i] == sum(j > i for j in candidates)
     }
-    header = max(variety, key=lambda i: (variety[i], is_text[i].sum()))
-    above_numbers = takewhile(lambda i: not counts[i], range(header, data))
-    units = [i for i in above_numbers if is_text[i].any()]
-    last = max([header, *units, *(i for i in candidates if i < data)])
-    return numbers[header], numbers[last]
+    return below_units(max(variety, key=lambda i: (variety[i], is_text[i].sum())))
 
 
 def unique_names(cells: Iterable[object]) -> list[str]:

@@ -21,7 +21,10 @@ def split(line: str, separator: str) -> list[str]:
 
 def find_separator(lines: list[str]) -> str:
     """CleverCSV's choice, unless white space makes a better table."""
-    sample = [line[:_SAMPLE_WIDTH].rstrip("\n") for line in lines[:_SAMPLE_LINES]]
+    # Titles may fill the first lines, and a long label the start of each.
+    step, half = 1 + len(lines) // _SAMPLE_LINES, _SAMPLE_WIDTH // 2
+    ends = (line.rstrip("\n") for line in lines[:20] + lines[20::step])
+    sample = [line[:half] + line[half:][-half:] for line in ends]
     dialect = clevercsv.Sniffer().sniff("\n".join(sample)[-8000:], delimiters=",;\t|")
     separator = (dialect and dialect.delimiter) or ","
     shapes = [line.translate(SHAPE) for line in sample]
@@ -31,23 +34,27 @@ def find_separator(lines: list[str]) -> str:
     return SPACE if is_spaced else separator
 
 
-def _quality(rows: list[list[str]]) -> tuple[int, tuple[bool, int, int]]:
+def _quality(rows: list[list[str]]) -> tuple[int, tuple[bool, float, int]]:
     """How many cells are numbers, and how much the rows look like a table: whether
     they have columns, how many agree on their number, and how few cells are words."""
-    cells = Counter(cell for row in rows for cell in row if cell.strip())
-    numbers = {cell: n for cell, n in cells.items() if as_number(cell.strip('"'))}
-    widths = Counter(len(row) for row in rows if numbers.keys() & row)
-    width, even = max(widths.items(), key=lambda pair: pair[::-1], default=(0, 0))
+    numbers = {cell for cell in set().union(*rows) if as_number(cell.strip('"'))}
+    rows = [row for row in rows if row]
+    data = (row for row in rows if numbers.intersection(row))
+    cells = [cell in numbers for row in data for cell in row if cell.strip()]
+    width, even = max(Counter(map(len, rows)).most_common(1), default=(0, 0))
     # Cutting long lines short makes them uneven in any case.
-    even *= max((len("".join(row)) for row in rows), default=0) < _SAMPLE_WIDTH / 2
-    count = sum(numbers.values())
-    return count, (width > 1, even, count - cells.total())
+    even *= all(len("".join(row)) < _SAMPLE_WIDTH / 2 for row in rows)
+    return sum(cells), (
+        width > 1 and any(cells),
+        even / max(len(rows), 1),
+        sum(cells) - len(cells),
+    )
 
 
 def with_tabs(lines: list[str]) -> list[str]:
     """Lines separated by white space, with one tab between their cells."""
-    rows = [_WORD.findall(line) if '"' in line else line.split() for line in lines[:99]]
-    width = mode([len(row) for row in rows[::-1] if row] or [0])
+    counts = [len(_WORD.findall(line)) for line in lines[-_SAMPLE_LINES:][::-1]]
+    width = mode([*filter(None, counts), 0])
 
     def cells(line: str) -> list[str]:
         line = line.strip().removeprefix("# ")  # as NumPy writes a header
@@ -61,7 +68,10 @@ def with_tabs(lines: list[str]) -> list[str]:
 def records(lines: list[str], separator: str) -> tuple[dict[int, str], dict[int, int]]:
     """The text and the number of cells of each filled row. A row is a line, unless a
     quoted cell has line breaks, and rows are numbered as a spreadsheet does."""
-    marks = mode([line.count(separator) for line in lines[:_SAMPLE_LINES][::-1]] or [0])
+    marks = mode(
+        [line.count(separator) for line in lines[-_SAMPLE_LINES:] if line.strip()]
+        or [0]
+    )
 
     def is_row(line: str) -> bool:
         return not line.strip() or line.count(separator) >= marks

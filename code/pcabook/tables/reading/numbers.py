@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,7 @@ from .grid import Dialect
 from .options import Options, Question, codes_of, extended, some
 
 _INEXACT = re.compile(r"[<>≤≥~] ?\d+[.,]\d|.*\d ?±")
+_ODD_ID = re.compile(r"[0-9]+[-_. ]?[a-dA-D]")
 _DIGITS = re.compile(r"[0-9]+|[01][0-9]\.[0-9]{4}")
 
 
@@ -36,12 +37,18 @@ def require_columns(names: Iterable[Any], table: pd.DataFrame) -> None:
             raise ValueError(f"There is no column {name!r}. The columns are {known}.")
 
 
+def _hashable(cell: object) -> object:
+    return cell if isinstance(cell, Hashable) else str(cell)
+
+
 class _Column:
     """A column of mixed cells, each distinct one parsed once."""
 
     def __init__(self, cells: pd.Series, options: Options) -> None:
         self.name, self.rows, self.options = cells.name, cells.index, options
-        self.places, distinct = pd.factorize(cells)
+        self.places, distinct = pd.factorize(
+            cells.map(_hashable) if cells.dtype == object else cells
+        )
         spellings = set(map(as_text, codes_of(options.missing, self.name)))
         self.texts = list(map(as_text, kept := distinct.tolist()))
         self.gaps = (spellings | MISSING).intersection(self.texts)
@@ -74,7 +81,10 @@ class _Column:
         if self.strays and self.numbers:  # An id such as 6b spoils no measurement.
             rough = [self.numbers.get(i) for i in range(len(self.texts))]
             values = self.spread([n.value if n else np.nan for n in rough], float)
-            if why_no_measurement(self.name, values.to_numpy(), is_first):
+            is_serial = values.dropna().is_monotonic_increasing and all(
+                _ODD_ID.fullmatch(self.texts[i]) for i in self.strays
+            )
+            if is_serial or why_no_measurement(self.name, values.to_numpy(), is_first):
                 return False
         # A lab may report "ND" or "<0.1" more often than it reports a value.
         words = [i for i in self.strays if not _INEXACT.match(self.texts[i])]

@@ -18,7 +18,7 @@ from .lines import uneven
 from .numbers import convert_columns
 from .options import Codes, Header, Options, some
 from .text import read_text
-from .turning import OBSERVATION, ask_orientation, turn
+from .turning import ask_orientation, turn
 from .workbooks import OLD_EXCEL, ZIP, read_sheet
 
 Source = str | PathLike[str] | IO[bytes]
@@ -98,8 +98,9 @@ def read_numbered(path: Source, options: Options) -> pd.DataFrame:
     table = oriented(table, headings, options, notes)
     notes += [skipped(number, row, "a heading") for number, row in headings.items()]
     table = convert_columns(table, options, notes, dialect)
-    if options.footer is None:
-        table = drop_summaries(table, below, notes)
+    if options.footer != 0:
+        may_ask = options.footer is None and table.index.name == ROW
+        table = drop_summaries(table, notes, below if may_ask else None)
     name = getattr(path, "name", None)
     table.attrs = {
         "notes": notes,
@@ -113,15 +114,18 @@ def read_numbered(path: Source, options: Options) -> pd.DataFrame:
 
 
 def oriented(
-    table: pd.DataFrame, headings: Rows, options: Options, notes: list[str]
+    table: pd.DataFrame,
+    headings: Rows,
+    options: Options,
+    notes: list[str],
+    is_labelled: bool = False,
 ) -> pd.DataFrame:
-    """The table with one observation a row."""
+    """The table with one observation a row. See `turn`."""
     if options.observations is None:
         ask_orientation(table, headings)
     if options.observations != "columns":
         return table
-    options.unread.add(OBSERVATION)
-    table = turn(table, headings, notes)
+    table = turn(table, headings, options, notes, is_labelled)
     return drop_footer(table, None, notes) if options.footer is None else table
 
 
