@@ -10,6 +10,8 @@ from pcabook.tables.reading.grid import MAX_BYTES
 TABLE = pd.DataFrame(np.random.default_rng(0).normal(20, 2, (24, 5)).round(2))
 TABLE = TABLE.add_prefix("v")
 PLAIN = TABLE.to_csv(index=False)
+DISJOINT = pd.concat([TABLE, TABLE + 0.1, TABLE - 0.2], ignore_index=True)
+DISJOINT.iloc[::2, 0] = DISJOINT.iloc[1::2, 1] = np.nan
 
 
 @pytest.fixture
@@ -35,6 +37,7 @@ def upload(panel, text, name="mine.csv", size=None):
         (PLAIN.replace("v0,v1,v2,v3,v4", "21,19,20,17,22"), "It holds data", (25, 5)),
         (TABLE.add_prefix("g", axis=0).to_csv(index_label="gene"), "v3, v4", (5, 24)),
         ("id,a\n1,5\n2,9\n3,4\n4,8", "All the numbers", (4, 2)),
+        (DISJOINT.to_csv(index=False), "without 'v0'", (72, 4)),
         (TABLE.corr().to_csv(), "observations after all", (5, 5)),
     ],
     ids=lambda value: str(value)[-20:],

@@ -53,9 +53,8 @@ def reasons_to_leave_out(table: pd.DataFrame) -> dict[Hashable, str]:
     counts = table.count().to_numpy()
     reasons = np.where(is_float, "", TEXT).astype(object)
     reasons[is_float] = _why_not_measurements(X, names, bool(is_float[0]))
-    reasons[is_float & (counts < min(len(table), max(3, len(table) / 5)))] = (
-        "mostly empty"
-    )
+    enough = min(len(table), max(3, len(table) / 5))
+    reasons[is_float & (counts < enough)] = "mostly empty"
     reasons[np.flatnonzero(is_float)[is_constant(X)]] = "constant"
     reasons[counts == 0] = "empty"
     return dict(zip(table.columns[reasons != ""], reasons[reasons != ""], strict=True))
@@ -89,29 +88,23 @@ def why_no_measurement(name: Hashable, values: Array, is_first: bool) -> str:
         return IDENTIFIER
     if (_YEAR_NAME.search(name) and (abs(values - 2000) <= 200).all()) or _days(values):
         return DATE
-    is_rank = is_first and _RANK_NAME.search(name) and (steps >= 0).all()
-    if is_rank or (N >= 5 and (steps == 1).all()):
+    is_rank = is_first and _RANK_NAME.search(name) and values[0] == 1
+    if (is_rank and (steps >= 0).all()) or (N >= 5 and (steps == 1).all()):
         return ROW_NUMBER
-    is_alike = (
-        is_first
-        or " " not in name
-        or values.max() < 2 * values.min()
-        or (steps > 0).all()
-    )
-    if _SERIAL_NAME.fullmatch(name) and distinct == N and is_alike:
+    # "seed number" may be a count, unless it stands first, or its values look issued.
+    rises, is_narrow = (steps > 0).all(), values.max() < 2 * values.min()
+    is_issued = is_first or " " not in name or rises or is_narrow
+    if _SERIAL_NAME.fullmatch(name) and distinct == N and is_issued:
         return IDENTIFIER
     if CATEGORY_NAME.fullmatch(name) and distinct <= min(MOST_GROUPS, N / 2):
         return CATEGORY
     if is_first and distinct == N >= 10:
         # Row numbers survive sorting, and the removal of some rows.
-        if N >= 20 and np.ptp(values) + 1 <= N * (2 if (steps > 0).all() else 1.1):
+        if N >= 20 and np.ptp(values) + 1 <= N * (2 if rises else 1.1):
             return ROW_NUMBER
-        is_named = (
-            not name.isdigit()
-        )  # A bare array holds no ids; even steps are a design.
-        if (is_named and steps.min() > 0 and np.ptp(steps)) or (
-            name == "column 1" and values.min() >= 10_000
-        ):
+        # Even steps are an experiment's design, and a bare array holds no ids.
+        is_long = name == "column 1" and values.min() >= 10_000
+        if is_long or (rises and np.ptp(steps) and not name.isdigit()):
             return LIKE_AN_ID
     return ""
 

@@ -11,6 +11,7 @@ from ..engine.gaps.gaussian import conditional_means, fit_gaussian
 from ..engine.gaps.patterns import observed_moments
 from ..engine.inputs import Array
 from ..engine.spectrum.covariance import spectrum
+from .reading.options import Question
 
 # A full covariance needs each pair of columns to share this many rows for each column.
 ROWS_PER_COLUMN = 5
@@ -43,9 +44,11 @@ def complete(X: Array, names: list[Hashable], standardize: bool) -> Completion:
         seen = 1.0 - gaps[gaps.any(axis=1)]
         shared = seen.T @ seen + len(X) - len(seen)
         for first, second in np.argwhere(shared == 0)[:1]:
-            raise ValueError(
-                f"No row has both {names[first]!r} and {names[second]!r}, so their "
-                "correlation is unknown. Leave one out with exclude=."
+            pair = names[first], names[second]
+            raise Question(
+                f"No row has both {pair[0]!r} and {pair[1]!r}, so their correlation is "
+                "unknown.",
+                {f"you can do without {name!r}": {"exclude": [name]} for name in pair},
             )
     found = None
     if shared.min() >= enough and np.mean(gaps.sum(axis=1) ** 3) <= MOST_GAPS**3:

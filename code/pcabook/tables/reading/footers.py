@@ -27,7 +27,7 @@ _STATISTIC = re.compile(
     re.IGNORECASE,
 )
 _NAMED = re.compile(rf"(?i).*\b({_WORDS})\b.*")
-_LIKE_A_SUMMARY = re.compile(rf"\b({_WORDS})$", re.IGNORECASE)
+_LIKE_A_SUMMARY = re.compile(rf"(?i).*\b({_WORDS})")
 _END_ROWS = 8  # where a summary with no name may stand
 _ENOUGH_COLUMNS, _ENOUGH_CELLS = 200, 1_000_000  # to tell a summary from data
 
@@ -63,7 +63,7 @@ def _aside(table: pd.DataFrame, i: int) -> str:
         if pattern.fullmatch(label) and (column == column.iloc[i]).sum() == 1:
             return kind
     has_numbers = any(map(as_number, table.iloc[i].dropna()))
-    if i == 0 or len(cells) > (len(row) / 2 if has_numbers or len(row) < 3 else np.inf):
+    if i == 0 or (len(cells) > len(row) / 2 and (has_numbers or len(row) < 3)):
         return ""
     is_remark = _REMARK.match(label) and not _REMARK.match(as_text(column.iloc[0]))
     return "a footnote" if is_remark or not (has_numbers or len(cells) > 2) else ""
@@ -79,33 +79,14 @@ def drop_summaries(
     labels, N = table.select_dtypes(exclude=float), len(X)
     if N < 5 or X.shape[1] < 2:
         return table
-    bare = labels.isna().all(axis=1).to_numpy()
-    labels = (
-        labels.assign(index=table.index) if table.index.dtype.kind == "O" else labels
-    )
-    words = pd.Series(labels.to_numpy().ravel()).dropna().unique()
-
-    def says(pattern: re.Pattern) -> np.ndarray:
-        found = [word for word in words if pattern.fullmatch(str(word))]
-        return labels.isin(found).any(axis=1).to_numpy(bool)
-
-    named = says(_NAMED)
-    may_be_statistic = named.any() | (np.arange(N) >= N - _END_ROWS)
-    apart = (
-        named
-        | (says(_STATISTIC) & may_be_statistic)
-        | (bare & (bare.sum() <= min(N / 3, _END_ROWS)))
-    )
-    plain = np.flatnonzero(~apart)
-    if len(plain) < N / 2:  # Such words are the table's subject.
+    if table.index.dtype.kind == "O":
+        labels = labels.assign(index=table.index)
+    named, bare = _says(labels, _NAMED), labels.isna().all(axis=1).to_numpy()
+    apart = named | (bare & (bare.sum() <= min(N / 3, _END_ROWS)))
+    apart |= _says(labels, _STATISTIC) & (named.any() | (np.arange(N) >= N - _END_ROWS))
+    if apart.mean() > 0.5:  # Such words are the table's subject.
         return table
-    # A row that is set apart sums up the run of rows on one side of it, or all.
-    runs = np.split(plain, np.flatnonzero(np.diff(plain) > 1) + 1)
-    statistics = cache(lambda k: _statistics(X[plain if k is None else runs[k]]))
-    rows, found = np.flatnonzero(apart).tolist(), set()
-    for i, k in zip(rows, np.searchsorted([run[0] for run in runs], rows), strict=True):
-        if any(_agrees(X[i], *statistics(g)) for g in (None, k - 1, k % len(runs))):
-            found.add(i)
+    found = _summaries_of_groups(X, apart)
     is_file = table.index.name in (ROW, COLUMN)
     # The data ends at its own sum or mean, even if nothing sets that row apart.
     for order in range(N), range(N)[::-1]:
@@ -114,9 +95,7 @@ def drop_summaries(
             if (is_file or i in found) and _ends_data(X[i], rest, i in found):
                 found.update(order[: k + 1])
                 break
-    last = labels[::-1].iloc[:_END_ROWS].astype(object).fillna("").astype(str)
-    doubtful = (any(map(_LIKE_A_SUMMARY.search, row)) for row in last.to_numpy())
-    count = len(list(takewhile(bool, doubtful)))
+    count = len(list(takewhile(bool, _says(labels[::-1][:3], _LIKE_A_SUMMARY))))
     if below is not None and set(range(N - count, N)) - found and named.sum() < 4:
         raise Question(
             f"The last row, {labels.iloc[-1].dropna().iloc[0]!r}, is named like a "
@@ -127,6 +106,26 @@ def drop_summaries(
             },
         )
     return _without(table, dict.fromkeys(found, "a summary of others"), notes)
+
+
+def _says(labels: pd.DataFrame, pattern: re.Pattern) -> np.ndarray:
+    words = pd.Series(labels.to_numpy().ravel()).dropna().unique()
+    found = [word for word in words if pattern.fullmatch(str(word))]
+    return labels.isin(found).any(axis=1).to_numpy(bool)
+
+
+def _summaries_of_groups(X: Array, apart: np.ndarray) -> set[int]:
+    """The rows set apart that sum up the run of other rows on one side, or all."""
+    rows, plain = np.flatnonzero(apart), np.flatnonzero(~apart)
+    runs = np.split(plain, np.flatnonzero(np.diff(plain) > 1) + 1)
+    groups, after = [*runs, plain], np.searchsorted([run[0] for run in runs], rows)
+    statistics = cache(lambda k: _statistics(X[groups[k]]))
+    return {
+        int(i)
+        for i, k in zip(rows, after, strict=True)
+        for g in (k - 1, k, -1)
+        if len(groups[g]) > 1 and _agrees(X[i], *statistics(g))
+    }
 
 
 def _without(

@@ -10,7 +10,7 @@ from .footers import drop_summaries
 from .grid import Dialect
 from .layout import unique_names
 from .numbers import convert_columns
-from .options import Options, by_column, extended
+from .options import Options
 from .table import oriented
 
 
@@ -57,10 +57,7 @@ def read_frame(source: Any, options: Options) -> pd.DataFrame:
     ]
     kept = {*categories, *about.get("text", ())} - set(options.numeric or ())
     options.unread |= {name for name in kept if name in frame}
-    earlier = {
-        n: c for n, c in about.get("genuine", {}).items() if n in frame or n is ...
-    }
-    options.genuine = by_column(extended(options.genuine, earlier))
+    options.genuine[...] += about.get("genuine", ())
     table = convert_columns(frame, options, notes, Dialect())
     table = table if was_read else drop_summaries(table, notes)
     table.attrs = about | {"notes": notes, "own index": own_index}

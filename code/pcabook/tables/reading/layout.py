@@ -130,10 +130,12 @@ def _evidence_of_names(values: Array, rows: list[Row], has_word: bool) -> int:
     odd_corner = not re.search(r"\d", corner) and all("0" in s for s in shapes)
     clues = sum([far, only_first(whole) and D > 2, odd_corner or has_word])
     clues += only_first(ordered) and D > 5
-    is_rare = ordered[0] and ordered[1:].mean() < 0.5 and (2 if whole[0] else 4) < D
-    return clues + bool(
-        is_rare and (clues or (only_first(ordered) and whole[0] and D > 4))
+    # Order alone is weak evidence, but it backs up any other.
+    is_rare = (
+        ordered[0] and ordered[1:].mean() < 0.5 and (D > 4 or (D > 2 and whole[0]))
     )
+    is_alone = only_first(ordered) and whole[0] and D > 4
+    return clues + bool(is_rare and (clues or is_alone))
 
 
 def _find_header(top: Rows, given: Header) -> tuple[int, int]:
@@ -160,11 +162,13 @@ def _find_header(top: Rows, given: Header) -> tuple[int, int]:
     if evidence > 1:
         candidates.append(data)
     elif evidence and not candidates:
-        above = {"header": False}
         raise Question(
             f"Row {numbers[data]} differs from the rows below it, and could hold names "
             f"or data: {_quoted(rows[data])}.",
-            {"it holds names": {"header": numbers[data]}, "it holds data": above},
+            {
+                "it holds names": {"header": numbers[data]},
+                "it holds data": {"header": False},
+            },
         )
     if not candidates:
         # A lone cell above the data is a title; anything wider is a row with gaps.

@@ -216,10 +216,9 @@ def _plain_columns(
     numbers = table.loc[:, is_plain].reindex(columns=table.columns)
     X = numbers.to_numpy(float, copy=True)
     is_plain[whole] = ~(X[:, whole] >= 10**15).any(axis=0)  # too long for a float
-    spellings = MISSING.union(c for c in options.missing[...] if isinstance(c, str))
     places = np.flatnonzero(kinds == "O")
     for j, cells in zip(places, table.iloc[:, places].to_numpy(object).T, strict=True):
-        if (values := plain_numbers(cells, mark, spellings)) is not None:
+        if (values := plain_numbers(cells, mark, options.gaps)) is not None:
             X[:, j], is_plain[j] = values, True
             gaps.update(c.strip() for c in cells[np.isnan(values)] if type(c) is str)
     return X, is_plain

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from .cells import MISSING
+
 Header = int | Literal[False] | None
 Codes = Collection[str | float] | Mapping[Any, Collection[str | float]]
 FILE_OPTIONS = ("sheet", "encoding", "separator", "header", "footer")
@@ -63,6 +65,8 @@ class Options:
         self.missing, self.genuine = by_column(self.missing), by_column(self.genuine)
         self.levels, self.text = listed(self.levels), listed(self.text)
         self.numeric = None if self.numeric is None else set(listed(self.numeric))
+        # The words that stand for a gap in every column.
+        self.gaps = MISSING.union(c for c in self.missing[...] if isinstance(c, str))
         self.unread: set[Hashable] = set()  # kept as text too, though nobody said so
 
 

@@ -108,7 +108,7 @@ def read_numbered(path: Source, options: Options) -> pd.DataFrame:
         "turned": options.observations == "columns",
         # So that analyze does not ask again:
         "text": [*options.text, *options.unread],
-        "genuine": options.genuine,
+        "genuine": [code for codes in options.genuine.values() for code in codes],
     }
     return table
 

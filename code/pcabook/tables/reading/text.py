@@ -11,14 +11,7 @@ import clevercsv
 import numpy as np
 import pandas as pd
 
-from .cells import (
-    ALWAYS_MISSING,
-    MISSING,
-    SHAPE,
-    as_number,
-    plain_numbers,
-    proven_marks,
-)
+from .cells import ALWAYS_MISSING, SHAPE, as_number, plain_numbers, proven_marks
 from .grid import Dialect, Grid
 from .layout import Layout, lay_out
 from .lines import SPACE, find_separator, records, split, with_tabs
@@ -112,14 +105,13 @@ def _dialect(
     shapes = "\n".join(map(str, chain(*layout.sample))).translate(SHAPE).split("\n")
     marks = proven_marks(map(as_number, set(shapes)))
     mark = options.decimal or (None if len(marks) > 1 else min(marks, default=usual))
-    spellings = MISSING.union(c for c in options.missing[...] if isinstance(c, str))
     texts, names = {*options.text, *options.unread}, dict(enumerate(layout.names or ()))
     quick: set[int] = set()
     gaps: set[str] = set()
     for j, cells in enumerate(zip_longest(*layout.sample, fillvalue="")):
         is_text = names.get(j, f"column {j + 1}") in texts
-        filled = [cell for cell in cells if cell not in spellings]
+        filled = [cell for cell in cells if cell not in options.gaps]
         if filled and not is_text and plain_numbers(filled, mark) is not None:
             quick.add(j)
-            gaps |= spellings.intersection(cells)
+            gaps |= options.gaps.intersection(cells)
     return Dialect(mark, mark in marks, usual, gaps), quick
