@@ -27,8 +27,8 @@ def bayesian_pca(X: Any, *, max_iterations: int = 10_000) -> BayesianPCA:
     The result is the fixed point of EM with αᵢ = D/‖wᵢ‖², found from the eigenvalues.
     `n_components` may be 0. It tends to be too low when N is small, and is close to
     the rank when the eigenvalues keep falling and show no level of noise. Constant
-    columns, copies and totals are discounted as in `choose_components`. Data without
-    noise is refused, since σ² would be 0.
+    columns and copies are discounted as in `choose_components`, but a column of
+    totals can add a component. Data without noise is refused, since σ² would be 0.
     """
     X, names = training_data(X)
     X, S, places = without_copies(X, directions=True)

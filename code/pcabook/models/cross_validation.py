@@ -43,5 +43,5 @@ def _squared_error(S: Spectrum, rows: Array, M: int) -> float:
     U = S.directions[:, :M]
     sigma2 = S.variances[M:].sum() / (len(U) - M)
     weighted = U * (1 - sigma2 / S.variances[:M])  # P = weighted Uᵀ
-    diagonal = np.maximum(1 - np.vecdot(weighted, U), np.finfo(float).eps)
-    return float(np.sum(((rows - rows @ U @ weighted.T) / diagonal) ** 2))
+    r, P_dd = rows - rows @ U @ weighted.T, np.vecdot(weighted, U)
+    return float(np.sum((r / np.maximum(1 - P_dd, np.finfo(float).eps)) ** 2))

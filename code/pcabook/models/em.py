@@ -19,7 +19,7 @@ def em_step(Xc: Array, W: Array, sigma2: float, expanded: bool) -> tuple[Array, 
     Ez, covariance = Xc @ W @ B_inv, sigma2 * B_inv  # E step
     A, F = N * covariance + Ez.T @ Ez, Xc.T @ Ez
     W = F @ np.linalg.inv(A)  # M step
-    # e(W) = ‖Xc‖² − tr(WᵀF), as a sum of squares so that nothing cancels at low noise.
+    # e at the new W is ‖Xc‖² − tr(WᵀF). A sum of squares loses no digits at low noise.
     e = np.sum((Xc - Ez @ W.T) ** 2) + N * np.sum(W @ covariance * W)
     if expanded:
         W = W @ np.linalg.cholesky(A / N)
@@ -59,7 +59,9 @@ def em_steps(
         while True:
             if blocks is None:
                 W, sigma2 = em_step(X - mean, W, sigma2, expanded)
-            else:  # each row has its own B, and each column its own A and F
+            else:
+                # The E step is ppca.py's `posterior`, with Bₙ = WₒᵀWₒ + σ²I for each
+                # row. The M step is the one above, with an A and F for each column.
                 old = mean, W, sigma2
                 (mean, W, sigma2), _ = step_with_gaps(posterior, old, blocks, expanded)
             if sigma2 <= np.finfo(float).eps * spread:

@@ -11,7 +11,8 @@ def log_evidence(variances: Array, N: int, D: int) -> Array:
     """log p(X | M) for each M below the rank, up to a constant (Minka, 2000).
 
     `variances` holds the positive eigenvalues λ of the covariance of an N×D table,
-    largest first. An M that would cut between tied eigenvalues gets −∞.
+    largest first. An M that would cut between eigenvalues that are tied, to a
+    fraction 1/N, gets −∞.
     """
     lam, M = variances / variances.mean(), np.arange(len(variances))
     sigma2 = np.cumsum(lam[::-1])[::-1] / (D - M)
@@ -30,7 +31,8 @@ def log_evidence(variances: Array, N: int, D: int) -> Array:
 def _log_curvatures(lam: Array, sigma2: Array, N: int, D: int) -> Array:
     """For each M, Σ log h/N over i ≤ M and j > i, where h/N = (λᵢ − λⱼ)(1/cⱼ − 1/λᵢ).
 
-    cⱼ is λⱼ if j is kept and σ² if it is not. Running sums give every M at once.
+    cⱼ is λⱼ if j is kept and σ² if it is not. So log h/N is log(λᵢ − λⱼ), the
+    first factor, plus log(λᵢ − cⱼ) − log λᵢ − log cⱼ. Running sums give every M.
     """
 
     def log_gaps(smaller: Array) -> Array:

@@ -34,10 +34,12 @@ def posterior(mean: Array, W: Array, sigma2: float, rows: Block) -> Posterior:
     Ez = rows.solve(R, x @ W)  # B⁻¹Wᵀx
     residual = rows.subtract(x, Ez @ W.T)
     # log det C and xᵀC⁻¹x, with no D×D matrix
-    log_det = (D - M) * np.log(sigma2) + stacks.log_det(R)
+    log_det_B = stacks.log_det_from_roots(R)
+    log_det = (D - M) * np.log(sigma2) + log_det_B
     distance = np.vecdot(residual, residual) / sigma2 + np.vecdot(Ez, Ez)
     log_density = -((D * np.log(2 * np.pi) + log_det)[rows.which] + distance) / 2
-    return Posterior(rows, Ez, np.sqrt(sigma2) * R, residual, log_density)
+    root = np.sqrt(sigma2) * R  # rootᵀroot = σ²B⁻¹ = Cov[z | x]
+    return Posterior(rows, Ez, root, residual, log_density)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,7 @@ class PPCA:
         return self.W @ self.W.T + self.noise_variance * np.eye(len(self.W))
 
     def score_samples(self, X: Any) -> Array:
-        """The log density of the observed entries of each row (N)."""
+        """The log density of the observed entries of each row (N). Its mean is ℓ."""
         return self._for_each_row(X, (), lambda z: z.log_density)
 
     def transform(self, X: Any) -> Array:
@@ -104,7 +106,7 @@ class PPCA:
         if gaps_are_quicker(self.W, self.noise_variance):
             X = new_rows(X, len(self.W), self.names, allow_nan=True)
             return conditional_means(X, self.mean, self.covariance())
-        return self._for_each_row(
+        return self._for_each_row(  # μ_d + ω_dᵀE[z], where ω_d is row d of W
             X, self.mean.shape, lambda z: z.block.filled(z.Ez @ self.W.T + self.mean)
         )
 
@@ -115,6 +117,7 @@ class PPCA:
         """
 
         def deviations(z: Posterior) -> Array:
+            # σ² + σ²ω_dᵀB⁻¹ω_d, where the rows r of the root have Σ rrᵀ = σ²B⁻¹
             noise = np.full(z.block.patterns.shape, self.noise_variance)
             variance = noise + sum((r.T @ self.W.T) ** 2 for r in z.root)
             return np.sqrt(variance)[z.block.which] * (1 - z.block.observed)

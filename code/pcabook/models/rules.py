@@ -40,7 +40,8 @@ def choose_components(
       copes with mixed units and uneven noise, but may miss a weak component.
     - `"marchenko-pastur"`: the leading eigenvalues above the edge σ²(1 + √(D/N))²,
       plus a margin that noise passes one time in 20.
-    - `"gavish-donoho"`: the singular values above ω(γ) times their median.
+    - `"gavish-donoho"`: the singular values above a multiple of their median, which
+      depends on the table's shape.
     - `"cross-validation"`: the PPCA model that best predicts each entry of a
       held-out row from the rest of that row, in five folds.
     - `"minka"`: the PPCA model with the greatest evidence.
@@ -89,12 +90,13 @@ def count_eigenvalues(
         # Test each λ as if it and all after it were the noise of a smaller table.
         taken = np.arange(d, dtype=float)
         sigma2 = np.cumsum(lam[::-1])[::-1] / (d - taken)
-        return _leading(lam > sigma2 * noise_edge(n - taken, d - taken))
+        edge = sigma2 * noise_edge(n - taken, d - taken)  # σ²(1 + √(d/n))² + margin
+        return _leading(lam > edge)
     return _leading(lam**0.5 > gavish_donoho_factor(d / n) * np.median(lam**0.5))
 
 
 def gavish_donoho_factor(gamma: float) -> float:
-    """ω(γ): the threshold for cleaning, over the median singular value of noise."""
+    """ω(γ): the threshold over the median singular value of noise, for γ = d/n."""
     bar = 2 * (1 + gamma) + 8 * gamma / (1 + gamma + np.sqrt(gamma**2 + 14 * gamma + 1))
     return float(np.sqrt(bar / marchenko_pastur_quantile(0.5, gamma)))
 

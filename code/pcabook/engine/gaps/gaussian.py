@@ -11,7 +11,7 @@ from ..inputs import Array
 from ..spectrum.covariance import spectrum
 from .convergence import Step, Stop, converge
 from .patterns import Block, gap_blocks, observed_moments
-from .stacks import from_roots, inverse_roots, log_det
+from .stacks import from_roots, inverse_roots, log_det_from_roots
 
 INVERTIBLE = 1e6  # up to this condition number, an inverse keeps ten digits
 
@@ -51,7 +51,7 @@ def fit_gaussian(X: Array, stop: Stop, floor: float = 0) -> tuple[Array, Array, 
             scatter += white.T @ white
             cells, covariance = D * gaps[:, None] + gaps, from_roots(R) * counts
             gap_covariance += np.bincount(cells.ravel(), covariance.ravel(), D * D)
-            log_dets += counts @ log_det(R)
+            log_dets += counts @ log_det_from_roots(R)
         log_likelihood = -(log_dets + np.trace(scatter)) / (2 * N)
         shift = total / N
         S = (scatter + whitener @ gap_covariance.reshape(D, D) @ whitener.T) / N

@@ -56,6 +56,6 @@ def from_roots(R: Array) -> Array:
     return product
 
 
-def log_det(R: Array) -> Array:
+def log_det_from_roots(R: Array) -> Array:
     """log det B for each of the `inverse_roots` of B."""
     return -2 * np.log(R.diagonal()).sum(axis=1)
