@@ -29,7 +29,7 @@ class RBF:
 
 def median_distance(X: Array) -> float:
     """The median heuristic for σ: the median distance between distinct rows."""
-    squares = np.triu(values.squared_distances(X, X), 1)
+    squares = values.squared_distances(X, X)[np.tri(len(X), k=-1, dtype=bool)]
     if not squares.any():
         raise ValueError("The rows are too alike for a median distance. Set sigma.")
     return float(np.median(np.sqrt(squares[squares > 0])))

@@ -24,8 +24,10 @@ def squared_distances(X: Array, Y: Array) -> Array:
     """‖x − y‖² for every pair of rows, exactly 0 where they are equal."""
     A, B = X - Y[0], Y - Y[0]
     terms = np.vecdot(A, A)[:, None] + np.vecdot(B, B)
-    squares = terms - (2 * A) @ B.T
-    i, j = np.nonzero(CANCELLING * squares < terms)
+    squares = (-2 * A) @ B.T
+    squares += terms
+    terms /= CANCELLING
+    i, j = np.divmod(np.flatnonzero(squares < terms), len(Y))
     for pairs in row_slices((len(i), X.shape[1])):
         differences = X[i[pairs]] - Y[j[pairs]]
         squares[i[pairs], j[pairs]] = np.vecdot(differences, differences)
