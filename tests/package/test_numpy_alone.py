@@ -65,4 +65,5 @@ def test_the_hard_cases_hold_with_numpy_alone(subjects):
     files = [HERE / f"test_{subject}.py" for subject in subjects.split()]
     # Left out: Dask, the progress bar, and Lanczos, which never uses SciPy.
     chosen = "not (from_array or progress or lanczos or blocks or iterating)"
-    run("-m", "pytest", "-q", "-p", "tests.package.numpy_alone", "-k", chosen, *files)
+    options = ["-q", "--confcutdir", "tests", "-p", "tests.package.numpy_alone"]
+    run("-m", "pytest", *options, "-k", chosen, *files)

@@ -36,8 +36,8 @@ class CentredKernelMatrix:
         return len(self._K)
 
     def __matmul__(self, V: Array) -> Array:
-        image = self._times(V - V.mean(axis=0))
-        return image - image.mean(axis=0)
+        image = self._times(V - V.sum(axis=0) / len(V))
+        return image - image.sum(axis=0) / len(V)
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
         return _centre(_mirror(self._K.copy()))
