@@ -43,10 +43,10 @@ def exact(k: Features, Kc: CentredKernelMatrix, M: int) -> tuple[Components, Arr
 
 
 def nystrom(
-    g: Features, G: CentredKernelMatrix, X: Any, M: int, names: Names
+    g: Features, Gc: CentredKernelMatrix, X: Any, M: int, names: Names
 ) -> Components:
-    """Linear PCA of ψ(x) = Λ^(−½) Qᵀgₓ, where the landmarks have G = QΛQᵀ."""
-    values, Q = G.eigenpairs(len(G) - 1)
+    """Linear PCA of ψ(x) = Λ^(−½) Qᵀgₓ, where the landmarks have HGH = QΛQᵀ."""
+    values, Q = Gc.eigenpairs(len(Gc) - 1)
     return Components(g, *feature_pca(g, X, M, names, basis=Q * inverse_root(values)))
 
 
@@ -86,7 +86,7 @@ class KernelPCA:
         a safeguarded fixed-point iteration, or `"kwok-tsang"`, a closed form from the
         ten nearest rows, which can land far off where those rows are nearly in line.
         Other kernels have none. An approximate model builds them from the
-        `n_features` rows that it keeps. See chapter 13.
+        `n_features` rows that it keeps, so even linear ones are then approximate.
         """
         if self.kernel not in ("rbf", "linear"):
             raise ValueError('Pre-images need kernel="rbf" or kernel="linear".')
@@ -111,7 +111,8 @@ def kernel_pca(
 
     Args:
         X: One observation a row; with `kernel="precomputed"`, the N×N kernel matrix.
-        n_components: M, at most N − 1. None means min(N − 1, D).
+        n_components: M, at most N − 1. None means min(N − 1, D), where an
+            approximate method counts `n_features` as N if that is less.
         kernel: `"rbf"` is exp(−‖x − y‖²/2σ²), `"linear"` is xᵀy, and `"poly"` is
             (xᵀy + 1) to the power `degree`. A function takes two matrices and gives
             k for every pair of their rows. It, or a `"precomputed"` matrix, must be

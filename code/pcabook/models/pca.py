@@ -47,7 +47,7 @@ class PCA:
         directions: U, with orthonormal columns (D×M). The largest entry of each is
             positive; among entries equal up to rounding, the first.
         variances: λ, largest first (M). Those past the rank of the data are 0.
-        total_variance: The trace of S, which is the sum of all D eigenvalues.
+        total_variance: The trace of S (or R): the sum of all D eigenvalues.
         names: The column names, if X was a DataFrame.
     """
 

@@ -30,18 +30,19 @@ def preimages(
     """
     if method not in METHODS:
         raise ValueError(f"method must be in {list(METHODS)}, not {method!r}.")
-    # p = Σₙ γₙ φ(xₙ), with γ = 1/N + Σᵢ zᵢ aᵢ/√ℓᵢ. The scores are √ℓᵢ aᵢ, so their
-    # pseudo-inverse has the rows aᵢ/√ℓᵢ. It serves for a sample of the rows too.
+    # The scores are √ℓᵢ aᵢ, so their pseudo-inverse has the rows aᵢ/√ℓᵢ. It serves
+    # for a sample of the rows too.
     (N, D), middle, mean = X.shape, scores.mean(axis=0), X.mean(axis=0)
-    A = np.linalg.pinv(scores - middle, rtol=NO_SCORE)
-    A -= A.mean(axis=1, keepdims=True)
-    if sigma is None:
-        return mean + (Z - middle) @ (A @ (X - mean))  # φ(x) = x, so p is the answer
+    A_scaled = np.linalg.pinv(scores - middle, rtol=NO_SCORE)
+    A_scaled -= A_scaled.mean(axis=1, keepdims=True)
+    if sigma is None:  # φ(x) = x, so p is the answer
+        return mean + (Z - middle) @ (A_scaled @ (X - mean))
     k = RBF(X - mean, sigma)
-    KA, K1 = np.split(project(k, k.Y, np.c_[A.T, np.ones(N)]).T, [-1])
+    KA, K1 = np.split(project(k, k.Y, np.c_[A_scaled.T, np.ones(N)]).T, [-1])
 
     def solve(z: Array) -> Array:
-        gamma, K_gamma = 1 / N + z @ A, K1 / N + z @ KA
+        gamma = 1 / N + z @ A_scaled  # p = Σₙ γₙ φ(xₙ), γ = 1/N + Σᵢ zᵢ aᵢ/√ℓᵢ
+        K_gamma = K1 / N + z @ KA
         return mean + METHODS[method](k, gamma, K_gamma)
 
     return map_rows(Z - middle, solve, D, n_features=N)

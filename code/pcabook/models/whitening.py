@@ -33,7 +33,7 @@ def whiten(
             "zca-cor" and "pca-cor" do the same after standardising. "cholesky" has
             an upper triangular T.
         epsilon: Added to each eigenvalue, so that noise in weak directions is not
-            amplified. The whitened variances are then λ / (λ + ε).
+            amplified. The whitened covariance then has eigenvalues λ / (λ + ε).
         ddof: Covariances divide by N − ddof.
     """
     if method not in METHODS:
@@ -44,9 +44,9 @@ def whiten(
     variances, U = S.nonzero_eigenpairs()  # S = UΛUᵀ
     U = positive_diagonal(U)
     if method.startswith("pca"):
-        rotation = None  # T = Λ^(−½) Uᵀ
+        rotation = None  # T = (Λ + εI)^(−½) Uᵀ
     elif method.startswith("zca"):
-        rotation = U  # T = U Λ^(−½) Uᵀ
+        rotation = U  # T = U (Λ + εI)^(−½) Uᵀ, with M the rank
     else:
         # T = Lᵀ with LLᵀ = S⁻¹. QR turns PCA's T into it, without inverting S.
         Q, triangle = np.linalg.qr((U / np.sqrt(variances + epsilon)).T)
