@@ -213,3 +213,46 @@ def test_the_covariance_is_the_mean_over_draws_of_the_gaps():
     assert_allclose(
         S.directions * S.variances @ S.directions.T, total / 4000, atol=0.02
     )
+
+
+def test_a_questionnaire_keeps_its_weak_factors():
+    found, whole = [], []
+    for seed in range(10):
+        draw = np.random.default_rng(seed).standard_normal
+        answers = 0.6 * np.repeat(draw((150, 5)), 4, axis=1) + 0.8 * draw((150, 20))
+        found.append(analyze(hide(answers, 0.2, seed)))
+        whole.append(pca(answers, standardize=True).variances[4])
+    assert sum(result.rules["parallel"] == 5 for result in found) >= 8
+    fifth = np.mean([result.pca.variances[4] for result in found])
+    assert fifth == pytest.approx(np.mean(whole), rel=0.05)
+
+
+def spectra():
+    """Eight factors, each a third of the one before, and hardly any noise."""
+    draw = np.random.default_rng(0).standard_normal
+    waves = np.cos(np.outer(range(8), np.linspace(0, np.pi, 60)))
+    return draw((120, 8)) / 3.0 ** np.arange(8) @ waves + 1e-5 * draw((120, 60))
+
+
+def test_heavy_gaps_hide_no_small_clear_factor():
+    expected = pca(spectra(), 4, standardize=True).variances
+    assert_allclose(analyze(hide(spectra(), 0.4), 4).pca.variances, expected, rtol=0.1)
+
+
+def test_one_gap_leaves_the_rank():
+    gappy = spectra()
+    gappy[0, 0] = np.nan
+    assert analyze(gappy, 20).n_components == 20
+
+
+def test_gaps_leave_as_many_ordinary_rows_past_the_residual_limit():
+    result = analyze(hide(factors(4000, 20), 0.3), 3)
+    share = np.mean(result.distances["residual"] > result.limits["residual"])
+    assert 0.005 < share < 0.04
+
+
+def test_groups_of_columns_that_share_no_row_are_refused():
+    stacked = factors(60, 20)
+    stacked[:30, :10] = stacked[30:, 10:] = np.nan
+    with pytest.raises(ValueError, match=r"groups that share no row.*exclude=\[0, 1,"):
+        analyze(stacked)

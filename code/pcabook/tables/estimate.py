@@ -13,6 +13,7 @@ from ..models.rules import RULES, choose_components, count_eigenvalues
 from .gaps import FLOOR, complete
 
 _CROSS_VALIDATION_CELLS = 200_000  # past this, its five fits would delay the report
+_ROUNDING = 1e-14  # of a correlation's eigenvalues, for each column
 _NEGLIGIBLE = 1e-22  # of the largest variance: far enough above its squared rounding
 
 
@@ -44,9 +45,10 @@ def estimate(X: Array, names: list[Hashable], standardize: bool) -> Estimate:
         S = spectrum(X, standardize=standardize, names=tuple(names))
         return Estimate(S, X, 0, [], rules)
     found = complete(X, names, standardize)
-    model = "a Gaussian with a full covariance"
+    model, floor = "a Gaussian with a full covariance", 2 * FLOOR
     if found.n_factors is not None:
         model = f"a factor model with M = {found.n_factors}"
+        floor = _ROUNDING * len(found.covariance)
         # It reads the spacing of the noise eigenvalues, which expected values narrow.
         rules.remove("minka")
     notes = [
@@ -54,6 +56,8 @@ def estimate(X: Array, names: list[Hashable], standardize: bool) -> Estimate:
         f"{missing.any(axis=1).sum():,} rows. The components come from EM's estimate "
         f"of the covariance, under {model}. Filled-in values serve only for the scores."
     ]
+    if found.n_factors is not None and missing.mean() > 0.1:
+        notes.append("With so many gaps, weak components may be understated.")
     if not found.converged:
         notes.append(
             "Warning: EM has not converged, so the components are rough. Leave out "
@@ -61,7 +65,7 @@ def estimate(X: Array, names: list[Hashable], standardize: bool) -> Estimate:
         )
         warnings.warn(notes[-1], RuntimeWarning, stacklevel=3)
     scale = np.sqrt(found.variances) if standardize else np.ones(len(names))
-    values, U = _eigenpairs(found.covariance)
+    values, U = _eigenpairs(found.covariance, floor)
     S = Spectrum(
         mean=found.filled.mean(axis=0),
         scale=scale,
@@ -76,10 +80,12 @@ def estimate(X: Array, names: list[Hashable], standardize: bool) -> Estimate:
     return Estimate(S, found.filled, int(missing.sum()), notes, rules)
 
 
-def _eigenpairs(covariance: Array) -> tuple[Array, Array]:
+def _eigenpairs(covariance: Array, floor: float) -> tuple[Array, Array]:
     """By way of the correlations, so that units cost neither digits nor rank."""
-    unit = np.sqrt(np.maximum(covariance.diagonal(), _NEGLIGIBLE * covariance.max()))
-    values, U = np.linalg.eigh(covariance / np.outer(unit, unit))
-    real = values > 2 * FLOOR
+    varies = covariance.diagonal() > _NEGLIGIBLE * covariance.max()
+    unit = np.sqrt(np.where(varies, covariance.diagonal(), 0))
+    inverse = varies / np.where(varies, unit, 1)
+    values, U = np.linalg.eigh(covariance * np.outer(inverse, inverse))
+    real = values > floor
     U, deviations, _ = np.linalg.svd(unit[:, None] * U * np.sqrt(values * real))
     return deviations**2 * real[::-1], U

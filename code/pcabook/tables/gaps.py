@@ -11,10 +11,10 @@ from ..engine.gaps.gaussian import conditional_means, fit_gaussian
 from ..engine.gaps.patterns import observed_moments
 from ..engine.inputs import Array
 from ..engine.spectrum.covariance import spectrum
-from .reading.options import Question
+from .reading.options import Question, some
 
 # A full covariance needs each pair of columns to share this many rows for each column.
-ROWS_PER_COLUMN = 5
+ROWS_PER_COLUMN = 3
 # Its cost is the cube of a row's gaps, and this many in a typical row are too slow.
 MOST_GAPS = 60
 # A direction with less than this share of a column's variance is an exact relation,
@@ -50,10 +50,27 @@ def complete(X: Array, names: list[Hashable], standardize: bool) -> Completion:
                 "unknown.",
                 {f"you can do without {name!r}": {"exclude": [name]} for name in pair},
             )
+    if gaps.any(axis=1).all():
+        _require_linked(~gaps, names)
     found = None
     if shared.min() >= enough and np.mean(gaps.sum(axis=1) ** 3) <= MOST_GAPS**3:
         found = _unrestricted(X, shared, standardize)
     return found or _through_factors(X, standardize)
+
+
+def _require_linked(seen: Array, names: list[Hashable]) -> None:
+    """Refuse groups of columns that no chain of shared rows joins."""
+    linked = np.arange(len(names)) == 0
+    while not linked.all():
+        reached = seen[seen[:, linked].any(axis=1)].any(axis=0)
+        if (reached == linked).all():
+            groups = [[names[j] for j in np.flatnonzero(g)] for g in (linked, ~linked)]
+            raise Question(
+                f"The columns fall into groups that share no row, such as {names[0]!r} "
+                f"and {groups[1][0]!r}, so their correlations are unknown.",
+                {f"you can do without {some(g, 2)}": {"exclude": g} for g in groups},
+            )
+        linked = reached
 
 
 def _unrestricted(X: Array, shared: Array, standardize: bool) -> Completion | None:

@@ -145,10 +145,15 @@ class Statistics:
 
     @cached_property
     def distances(self) -> pd.DataFrame:
-        """Each row's Hotelling `T2` within the M components, and squared `residual`."""
+        """Each row's Hotelling `T2` within the M components, and squared `residual`.
+
+        With gaps, the residual is divided by the share of the row that was observed.
+        """
         kept, Z = self.leading(self.n_components), self._kept_scores.to_numpy()
         off = (self.filled - kept.mean) / kept.scale - Z @ kept.directions.T
         residual = np.vecdot(off, off) * (self.n_components < self.spectrum.rank)
+        if self.n_gaps:  # Filled values lie near the model, so scale up the others.
+            residual /= self.table[self.columns].notna().to_numpy().mean(axis=1)
         found = {"T2": Z**2 @ (1 / kept.variances), "residual": residual}
         return pd.DataFrame(found, self.table.index)
 

@@ -42,13 +42,20 @@ class Factors(NamedTuple):
 
 def fit_factors(X: Array) -> Factors:
     """Fit X (N×D, NaN for gaps), whose observed values are standardised."""
+    # Zeros in the gaps look like noise and hide weak factors, and a dropped factor
+    # never returns. So a second fit starts from the table that the first has filled.
+    return _fit_from(X, _fit_from(X, None).filled)
+
+
+def _fit_from(X: Array, guess: Array | None) -> Factors:
     (N, D), gaps = X.shape, np.isnan(X)
     X, seen = np.where(gaps, 0, X), 1.0 - gaps
     counts, squares = seen.sum(axis=0), np.vecdot(X.T, X.T)
     room = int(np.sqrt(max(ROOM, 2 * X.size) / max(N, D)))
-    start = spectrum(X, min(min(N, D) // 2, room, MOST_FACTORS))
+    guess = X if guess is None else guess - guess.mean(axis=0)
+    start = spectrum(guess, min(min(N, D) // 2, room, MOST_FACTORS))
     M = start.rank
-    scores = X @ start.directions[:, :M] / np.sqrt(start.variances[:M])
+    scores = guess @ start.directions[:, :M] / np.sqrt(start.variances[:M])
     white = np.c_[np.ones(N), scores].T
     Eyy, alpha = white[:, None] * white, D / start.variances[:M]
     noise = np.full(D, max(start.discarded_variance / D, LEAST_NOISE))

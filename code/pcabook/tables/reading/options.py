@@ -27,12 +27,16 @@ class Question(ValueError):
 
     def __str__(self) -> str:
         ways = (
-            " and ".join(f"{name}={value!r}" for name, value in options.items())
+            " and ".join(f"{name}={_short(value)}" for name, value in options.items())
             + f" if {case}"
             for case, options in self.answers.items()
         )
         advice = ", or ".join(ways).replace("Ellipsis", "...")
         return f"{self.doubt} Pass {advice}." if advice else self.doubt
+
+
+def _short(value: object) -> str:
+    return text if len(text := repr(value)) < 500 else f"{text[:200]}…"
 
 
 @dataclass
