@@ -264,3 +264,18 @@ def test_one_huge_column_does_not_stall_the_random_starts(size):
     expected = ppca(X, 2).variances
     X[::3, 1] = np.nan
     assert_allclose(ppca(X, 2).variances, expected, rtol=0.01)
+
+
+@pytest.mark.parametrize("noise", [0.5, 1e-2, 1e-6])
+def test_many_components_and_few_gaps_reach_the_same_maximum(noise):
+    _, X = low_rank(300, 24, [1] * 9, noise, 0.04)
+    model = ppca(X, 9)
+    start = {"W": model.W + 0.1, "noise_variance": 1}
+    best = after(em_steps(X, 9, expanded=True, **start), 80)
+    assert_allclose(model.covariance(), best.covariance(), atol=1e-5)
+    assert_allclose(model.noise_variance, best.noise_variance, rtol=1e-4)
+
+
+def test_many_components_and_no_noise_are_refused():
+    with pytest.raises(ValueError, match="σ² would be 0"):
+        ppca(low_rank(300, 24, [1] * 9, 0, 0.04)[1], 9)

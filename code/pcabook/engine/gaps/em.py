@@ -78,19 +78,20 @@ def fit_with_gaps(
     X: Array, M: int, names: Names, e_step: EStep, closed_form: Callable, stop: Stop
 ) -> Parameters:
     """The maximum that EM reaches, given the model's E step and its closed form."""
-    if X.shape[1] - 1 > M:
-        (mean, W, sigma2), last = _expanded_em(X, M, e_step, closed_form, stop)
-        U, lengths, _ = np.linalg.svd(W, full_matrices=False)
-    elif (flat := is_constant(X)).any():
+    D, last = X.shape[1], None
+    if D - 1 == M and (flat := is_constant(X)).any():
         raise ValueError(
             f"X shows only one value in {column_label(int(flat.argmax()), names)}, so "
             "with M = D − 1, σ² would be 0. Drop it, or ask for fewer components."
         )
-    else:
-        mean, L, last = fit_gaussian(X, stop)
+    if D - 1 == M or _has_few_gaps(X, M):
+        mean, L, last = fit_gaussian(X, stop, M=None if D - 1 == M else M)
         U, deviations, _ = np.linalg.svd(L)
         sigma2 = deviations[M] ** 2
         lengths = np.sqrt(deviations[:M] ** 2 - sigma2)
+    if last is None or (D - 1 > M and last.condition >= SINGULAR):
+        (mean, W, sigma2), last = _expanded_em(X, M, e_step, closed_form, stop)
+        U, lengths, _ = np.linalg.svd(W, full_matrices=False)
     if last.condition >= SINGULAR:
         raise no_noise_left(M)
     if not last.converged:
@@ -104,13 +105,28 @@ def fit_with_gaps(
     return mean, fix_signs(U[:, :M]) * lengths, sigma2
 
 
+def _has_few_gaps(X: Array, M: int) -> bool:
+    """Whether EM is quicker with the gaps as its hidden values, and needs one start.
+
+    A row then costs D² and the cube of its gaps, in place of D M² for z.
+    """
+    if M < 8 or X.shape[1] > min(0.8 * M**2, len(X) / 5):
+        return False
+    are_few = np.mean(np.isnan(X).sum(axis=1) ** 3.0) <= (0.7 * M) ** 3
+    return are_few and not _needs_starts(X, observed_moments(X)[1])
+
+
+def _needs_starts(X: Array, sizes: Array) -> bool:
+    return np.isnan(X).mean() > HEAVY_GAPS or sizes.max() > UNEVEN_SIZES * sizes.min()
+
+
 def _expanded_em(
     X: Array, M: int, e_step: EStep, closed_form: Callable, stop: Stop
 ) -> tuple[Parameters, Step]:
     D, (centre, sizes) = X.shape[1], observed_moments(X)
     X, unit = X - centre, np.sqrt(np.mean(sizes**2))
     starts, blocks = [closed_form(zero_gaps(X), M)], list(gap_blocks(X, M))
-    if np.isnan(X).mean() > HEAVY_GAPS or sizes.max() > UNEVEN_SIZES * sizes.min():
+    if _needs_starts(X, sizes):
         draws = np.random.default_rng(0).normal(0, unit, (RANDOM_STARTS, D, M))
         starts += [(np.zeros(D), W, unit**2) for W in draws]
 

@@ -9,20 +9,25 @@ from numpy.typing import NDArray
 
 from ..inputs import Array
 from ..spectrum.covariance import spectrum
-from .convergence import Step, Stop, converge
+from .convergence import SINGULAR, Step, Stop, converge
 from .patterns import Block, gap_blocks, observed_moments
 from .stacks import from_roots, inverse_roots, log_det_from_roots
 
 INVERTIBLE = 1e6  # up to this condition number, an inverse keeps ten digits
 
 
-def fit_gaussian(X: Array, stop: Stop, floor: float = 0) -> tuple[Array, Array, Step]:
+def fit_gaussian(
+    X: Array, stop: Stop, floor: float = 0, M: int | None = None
+) -> tuple[Array, Array, Step]:
     """The likeliest mean, a D×D matrix L with covariance LLᵀ, and EM's last step.
 
     With a `floor`, no direction of the standardised columns has less variance than
     that, and changes are measured against 1 and not against each direction's variance.
+    With `M`, the last D − M eigenvalues are held equal, which is PPCA's covariance, and
+    one that is not `INVERTIBLE` counts as singular.
     """
     (N, D), (centre, unit) = X.shape, observed_moments(X)
+    unit = unit if M is None else np.full(D, unit.max())  # PPCA depends on the units
     # Complete rows count only through their mean and scatter, so sum them up once.
     complete = ~np.isnan(X).any(axis=1)
     n_summed, middle, root = complete.sum(), np.zeros(D), np.zeros((0, D))
@@ -56,6 +61,10 @@ def fit_gaussian(X: Array, stop: Stop, floor: float = 0) -> tuple[Array, Array, 
         shift = total / N
         S = (scatter + whitener @ gap_covariance.reshape(D, D) @ whitener.T) / N
         S -= np.outer(shift, shift)
+        if M is not None:
+            values, U = np.linalg.eigh(L @ S @ L.T)
+            values[: D - M], U = values[: D - M].mean(), whitener @ U
+            S = U * values @ U.T
         if floor:
             values, U = np.linalg.eigh(L @ S @ L.T)
             new = np.linalg.cholesky(U * np.maximum(values, floor) @ U.T)
@@ -64,7 +73,8 @@ def fit_gaussian(X: Array, stop: Stop, floor: float = 0) -> tuple[Array, Array, 
             stretch = np.linalg.cholesky(S)
             new, moved = L @ stretch, np.c_[shift, stretch - np.eye(D)]
         # Rounding in the precision matrix grows with D.
-        condition = 10 * D * np.linalg.cond(new) ** 2
+        margin = 10 * D if M is None else SINGULAR / INVERTIBLE
+        condition = margin * np.linalg.cond(new) ** 2
         parameters = np.r_[mean + L @ shift, new.ravel()]
         return Step(parameters, log_likelihood, abs(moved).max(), condition)
 
