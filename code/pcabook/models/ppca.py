@@ -103,8 +103,8 @@ class PPCA:
 
     def impute(self, X: Any) -> Array:
         """A copy of X with each gap at its mean given the rest of the row (N×D)."""
-        if gaps_are_quicker(self.W, self.noise_variance):
-            X = new_rows(X, len(self.W), self.names, allow_nan=True)
+        X = new_rows(X, len(self.W), self.names, allow_nan=True)
+        if gaps_are_quicker(X, self.W, self.noise_variance):
             return conditional_means(X, self.mean, self.covariance())
         return self._for_each_row(  # μ_d + ω_dᵀE[z], where ω_d is row d of W
             X, self.mean.shape, lambda z: z.block.filled(z.Ez @ self.W.T + self.mean)

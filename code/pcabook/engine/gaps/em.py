@@ -10,7 +10,7 @@ from ..inputs import Array, Names, column_label, component_count
 from ..spectrum.centring import is_constant
 from ..spectrum.signs import fix_signs
 from .convergence import SINGULAR, Step, Stop, best_start, converge
-from .gaussian import fit_gaussian
+from .gaussian import fit_gaussian, has_few_gaps
 from .patterns import Block, gap_blocks, observed_moments, zero_gaps
 from .stacks import from_roots, mix
 
@@ -84,7 +84,10 @@ def fit_with_gaps(
             f"X shows only one value in {column_label(int(flat.argmax()), names)}, so "
             "with M = D − 1, σ² would be 0. Drop it, or ask for fewer components."
         )
-    if D - 1 == M or _has_few_gaps(X, M):
+    if D - 1 == M or (
+        has_few_gaps(X, M) and not _needs_starts(X, observed_moments(X)[1])
+    ):
+        # EM is then quicker with the gaps as its hidden values, and as exact.
         mean, L, last = fit_gaussian(X, stop, M=None if D - 1 == M else M)
         U, deviations, _ = np.linalg.svd(L)
         sigma2 = deviations[M] ** 2
@@ -103,17 +106,6 @@ def fit_with_gaps(
             stacklevel=3,
         )
     return mean, fix_signs(U[:, :M]) * lengths, sigma2
-
-
-def _has_few_gaps(X: Array, M: int) -> bool:
-    """Whether EM is quicker with the gaps as its hidden values, and needs one start.
-
-    A row then costs D² and the cube of its gaps, in place of D M² for z.
-    """
-    if M < 8 or X.shape[1] > min(0.8 * M**2, len(X) / 5):
-        return False
-    are_few = np.mean(np.isnan(X).sum(axis=1) ** 3.0) <= (0.7 * M) ** 3
-    return are_few and not _needs_starts(X, observed_moments(X)[1])
 
 
 def _needs_starts(X: Array, sizes: Array) -> bool:

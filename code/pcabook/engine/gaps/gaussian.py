@@ -51,9 +51,13 @@ def fit_gaussian(
         log_dets = 2 * N * np.linalg.slogdet(L)[1]
         for block in blocks:
             filled, gaps, R = _condition(block, mean, precision)
-            white, counts = filled @ whitener.T, np.bincount(block.which)
-            total += white.sum(axis=0)
-            scatter += white.T @ white
+            counts = np.bincount(block.which)
+            if M is None:
+                white = filled @ whitener.T
+                total, scatter = total + white.sum(axis=0), scatter + white.T @ white
+            else:  # No direction is very small, so the sums can be whitened instead.
+                total += whitener @ (np.ones(len(filled)) @ filled)
+                scatter += whitener @ (filled.T @ filled) @ whitener.T
             cells, covariance = D * gaps[:, None] + gaps, from_roots(R) * counts
             gap_covariance += np.bincount(cells.ravel(), covariance.ravel(), D * D)
             log_dets += counts @ log_det_from_roots(R)
@@ -84,10 +88,19 @@ def fit_gaussian(
     return centre + unit * mean, unit[:, None] * L, last
 
 
-def gaps_are_quicker(W: Array, sigma2: float) -> bool:
-    """Whether to solve for a row's gaps, which are fewer than z's D − 1 entries."""
-    D, M = W.shape
-    return 0 < M == D - 1 and bool(np.linalg.norm(W, 2) ** 2 < INVERTIBLE * sigma2)
+def has_few_gaps(X: Array, M: int) -> bool:
+    """Whether to solve for each row's gaps, at the cost of D² and their number cubed,
+    and not for its z, at the cost of D M²."""
+    if M < 8 or X.shape[1] > min(0.8 * M**2, len(X) / 5):
+        return 0 < M == X.shape[1] - 1
+    n_gaps = np.count_nonzero(np.isnan(X), axis=1)
+    return M == X.shape[1] - 1 or bool(np.mean(n_gaps**3.0) <= (0.7 * M) ** 3)
+
+
+def gaps_are_quicker(X: Array, W: Array, sigma2: float) -> bool:
+    """Whether `conditional_means` is quicker than imputing by z, and as accurate."""
+    M = W.shape[1]
+    return has_few_gaps(X, M) and bool(np.linalg.norm(W, 2) ** 2 < INVERTIBLE * sigma2)
 
 
 def conditional_means(X: Array, mean: Array, covariance: Array) -> Array:
@@ -106,7 +119,8 @@ def _condition(
 ) -> tuple[Array, NDArray[np.intp], Array]:
     """x − mean with each row's k gaps at their conditional means (n×D); and for each
     pattern the columns of its gaps (k×P) and R (k×k×P), with RᵀR their covariance."""
-    gaps = np.nonzero(block.patterns == 0)[1].reshape(len(block.patterns), -1).T
+    P, D = block.patterns.shape
+    gaps = (np.flatnonzero(block.patterns == 0) % D).reshape(P, -1).T
     R = inverse_roots(precision[gaps[:, None], gaps])
     filled = block.centred(mean)
     where = np.arange(len(filled))[:, None], gaps.T[block.which]

@@ -25,7 +25,9 @@ class Block(NamedTuple):
 
     def centred(self, mean: Array) -> Array:
         """x − mean for each row, with 0 in the gaps."""
-        return self.subtract(self.values.copy(), mean)
+        x = self.values - mean
+        x *= self.observed
+        return x
 
     def subtract(self, x: Array, guesses: Array) -> Array:
         """x − guesses with 0 in the gaps, written over x."""
