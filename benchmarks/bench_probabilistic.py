@@ -168,5 +168,6 @@ def cases(data: Path | None) -> Iterator[Case]:
     yield from em_cases(2000, 50, M=3, missing=0.1)
     yield from em_cases(10_000, 80, M=10, missing=0.05)  # few gaps suit the peer best
     yield from em_cases(8000, 120, M=18, missing=0.03)
+    yield from em_cases(4000, 150, M=12, missing=0.01)
     yield bayesian_case(2000, 50)
     yield parallel_case(2000, 50)

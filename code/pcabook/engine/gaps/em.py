@@ -10,7 +10,7 @@ from ..inputs import Array, Names, column_label, component_count
 from ..spectrum.centring import is_constant
 from ..spectrum.signs import fix_signs
 from .convergence import SINGULAR, Step, Stop, best_start, converge
-from .gaussian import fit_gaussian, has_few_gaps
+from .gaussian import clear_start, fit_gaussian, has_few_gaps
 from .patterns import Block, gap_blocks, observed_moments, zero_gaps
 from .stacks import from_roots, mix
 
@@ -84,11 +84,10 @@ def fit_with_gaps(
             f"X shows only one value in {column_label(int(flat.argmax()), names)}, so "
             "with M = D − 1, σ² would be 0. Drop it, or ask for fewer components."
         )
-    if D - 1 == M or (
-        has_few_gaps(X, M) and not _needs_starts(X, observed_moments(X)[1])
-    ):
-        # EM is then quicker with the gaps as its hidden values, and as exact.
-        mean, L, last = fit_gaussian(X, stop, M=None if D - 1 == M else M)
+    # EM may be quicker with the gaps as its hidden values, and is as exact.
+    start = clear_start(X, M) if D - 1 > M and has_few_gaps(X, M) else None
+    if D - 1 == M or start is not None:
+        mean, L, last = fit_gaussian(X, stop, 0, None if start is None else M, start)
         U, deviations, _ = np.linalg.svd(L)
         sigma2 = deviations[M] ** 2
         lengths = np.sqrt(deviations[:M] ** 2 - sigma2)
@@ -108,17 +107,13 @@ def fit_with_gaps(
     return mean, fix_signs(U[:, :M]) * lengths, sigma2
 
 
-def _needs_starts(X: Array, sizes: Array) -> bool:
-    return np.isnan(X).mean() > HEAVY_GAPS or sizes.max() > UNEVEN_SIZES * sizes.min()
-
-
 def _expanded_em(
     X: Array, M: int, e_step: EStep, closed_form: Callable, stop: Stop
 ) -> tuple[Parameters, Step]:
     D, (centre, sizes) = X.shape[1], observed_moments(X)
     X, unit = X - centre, np.sqrt(np.mean(sizes**2))
     starts, blocks = [closed_form(zero_gaps(X), M)], list(gap_blocks(X, M))
-    if _needs_starts(X, sizes):
+    if np.isnan(X).mean() > HEAVY_GAPS or sizes.max() > UNEVEN_SIZES * sizes.min():
         draws = np.random.default_rng(0).normal(0, unit, (RANDOM_STARTS, D, M))
         starts += [(np.zeros(D), W, unit**2) for W in draws]
 

@@ -10,21 +10,27 @@ from numpy.typing import NDArray
 from ..inputs import Array
 from ..spectrum.covariance import spectrum
 from .convergence import SINGULAR, Step, Stop, converge
-from .patterns import Block, gap_blocks, observed_moments
+from .patterns import Block, gap_blocks, observed_moments, zero_gaps
 from .stacks import from_roots, inverse_roots, log_det_from_roots
 
 INVERTIBLE = 1e6  # up to this condition number, an inverse keeps ten digits
+FEWEST_COMPONENTS = 8  # with fewer, z is as quick as even a few gaps
+CLEAR = 3  # times the next eigenvalue, for the M-th to leave EM only one maximum
 
 
 def fit_gaussian(
-    X: Array, stop: Stop, floor: float = 0, M: int | None = None
+    X: Array,
+    stop: Stop,
+    floor: float = 0,
+    M: int | None = None,
+    start: Array | None = None,
 ) -> tuple[Array, Array, Step]:
     """The likeliest mean, a D×D matrix L with covariance LLᵀ, and EM's last step.
 
     With a `floor`, no direction of the standardised columns has less variance than
     that, and changes are measured against 1 and not against each direction's variance.
-    With `M`, the last D − M eigenvalues are held equal, which is PPCA's covariance, and
-    one that is not `INVERTIBLE` counts as singular.
+    With `M` and its `start`, the last D − M eigenvalues are held equal, as in PPCA, and
+    a covariance that is not `INVERTIBLE` counts as singular.
     """
     (N, D), (centre, unit) = X.shape, observed_moments(X)
     unit = unit if M is None else np.full(D, unit.max())  # PPCA depends on the units
@@ -66,9 +72,7 @@ def fit_gaussian(
         S = (scatter + whitener @ gap_covariance.reshape(D, D) @ whitener.T) / N
         S -= np.outer(shift, shift)
         if M is not None:
-            values, U = np.linalg.eigh(L @ S @ L.T)
-            values[: D - M], U = values[: D - M].mean(), whitener @ U
-            S = U * values @ U.T
+            S = whitener @ _levelled(L @ S @ L.T, M) @ whitener.T
         if floor:
             values, U = np.linalg.eigh(L @ S @ L.T)
             new = np.linalg.cholesky(U * np.maximum(values, floor) @ U.T)
@@ -82,19 +86,40 @@ def fit_gaussian(
         parameters = np.r_[mean + L @ shift, new.ravel()]
         return Step(parameters, log_likelihood, abs(moved).max(), condition)
 
-    start = np.r_[np.zeros(D), np.eye(D).ravel()]
-    last = converge(step, start, stop)
+    L = np.eye(D) if start is None else np.linalg.cholesky(start) / unit[0]
+    last = converge(step, np.r_[np.zeros(D), L.ravel()], stop)
     mean, L = last.parameters[:D], last.parameters[D:].reshape(D, D)
     return centre + unit * mean, unit[:, None] * L, last
 
 
+def clear_start(X: Array, M: int) -> Array | None:
+    """PPCA's covariance, roughly, if M components stand clear of the rest.
+
+    Each entry comes from the rows that show its pair of columns.
+    """
+    seen, centred = 1.0 - np.isnan(X), zero_gaps(X - np.nanmean(X, axis=0))
+    S = centred.T @ centred / np.maximum(seen.T @ seen, 1)
+    values = np.linalg.eigvalsh(S)
+    if values[-M] <= CLEAR * abs(values[:-M]).max():
+        return None
+    return _levelled(S, M) + np.eye(len(S)) * values[-1] / INVERTIBLE
+
+
+def _levelled(S: Array, M: int) -> Array:
+    """The nearest covariance of PPCA: S with its last D − M eigenvalues made equal."""
+    values, U = np.linalg.eigh(S)
+    values[:-M] = values[:-M].mean()
+    return U * abs(values) @ U.T
+
+
 def has_few_gaps(X: Array, M: int) -> bool:
     """Whether to solve for each row's gaps, at the cost of D² and their number cubed,
-    and not for its z, at the cost of D M²."""
-    if M < 8 or X.shape[1] > min(0.8 * M**2, len(X) / 5):
-        return 0 < M == X.shape[1] - 1
+    and not for its z, at the cost of D M². The factors are where the two took as long."""
+    N, D = X.shape
+    if M == D - 1 or M < FEWEST_COMPONENTS or min(1.2 * M**2, N / 5) < D:
+        return 0 < M == D - 1
     n_gaps = np.count_nonzero(np.isnan(X), axis=1)
-    return M == X.shape[1] - 1 or bool(np.mean(n_gaps**3.0) <= (0.7 * M) ** 3)
+    return bool(np.mean(n_gaps**3.0) <= (0.7 * M) ** 3)
 
 
 def gaps_are_quicker(X: Array, W: Array, sigma2: float) -> bool:
