@@ -114,7 +114,7 @@ def _levelled(S: Array, M: int) -> Array:
 
 def has_few_gaps(X: Array, M: int) -> bool:
     """Whether to solve for each row's gaps, at the cost of D² and their number cubed,
-    and not for its z, at the cost of D M². The factors are where the two took as long."""
+    and not for its z, at the cost of D M². The factors mark where the two tie."""
     N, D = X.shape
     if M == D - 1 or M < FEWEST_COMPONENTS or min(1.2 * M**2, N / 5) < D:
         return 0 < M == D - 1
