@@ -57,7 +57,7 @@ def report(path: Path, options: dict[str, Any], saved: Path) -> tuple[float, ...
 
 
 def _resident() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
 def main() -> None:

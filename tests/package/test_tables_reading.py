@@ -156,7 +156,7 @@ def test_encodings_are_detected(table, encoding):
 def test_a_guessed_encoding_shows_the_names_as_read(name, encoding):
     content = saved(PENGUINS.rename(columns={"species": name})).encode(encoding)
     table = read(content)
-    assert f"gives: {table.columns[1]}. If that looks wrong" in table.attrs["notes"][0]
+    assert f"gives: {table.columns[1]}. If wrong" in table.attrs["notes"][0]
     assert_same(table.set_axis(PENGUINS.columns, axis=1))
     assert name in read(content, encoding=encoding)
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 import chardet
 import clevercsv
@@ -50,8 +50,8 @@ def read_text(content: bytes, options: Options, notes: list[str]) -> Grid:
         foreign = dict.fromkeys(word for word in words if not word.isascii())
         notes.insert(
             0,
-            f"The encoding is a guess, {encoding}, which gives: {some(foreign)}. If "
-            "that looks wrong, set encoding=.",
+            f"The guessed encoding, {encoding}, gives: {some(foreign)}. If wrong, set "
+            "encoding=.",
         )
     return grid
 
@@ -102,8 +102,8 @@ def _dialect(
     layout: Layout, options: Options, usual: str | None
 ) -> tuple[Dialect, set[int]]:
     """How the first rows write their numbers, and the columns of plain ones."""
-    shapes = "\n".join(map(str, chain(*layout.sample))).translate(SHAPE).split("\n")
-    marks = proven_marks(map(as_number, set(shapes)))
+    rows = ("\n".join(map(str, row)).translate(SHAPE) for row in layout.sample)
+    marks = proven_marks(map(as_number, {c for row in rows for c in row.split("\n")}))
     mark = options.decimal or (None if len(marks) > 1 else min(marks, default=usual))
     texts, names = {*options.text, *options.unread}, dict(enumerate(layout.names or ()))
     quick: set[int] = set()
