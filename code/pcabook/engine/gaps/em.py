@@ -85,7 +85,9 @@ def fit_with_gaps(
             "with M = D − 1, σ² would be 0. Drop it, or ask for fewer components."
         )
     # EM may be quicker with the gaps as its hidden values, and is as exact.
-    start = clear_start(X, M) if D - 1 > M and has_few_gaps(X, M) else None
+    is_light = D - 1 > M and has_few_gaps(X, M)
+    is_light = is_light and not _needs_starts(X, observed_moments(X)[1])
+    start = clear_start(X, M) if is_light else None
     if D - 1 == M or start is not None:
         mean, L, last = fit_gaussian(X, stop, 0, None if start is None else M, start)
         U, deviations, _ = np.linalg.svd(L)
@@ -107,13 +109,17 @@ def fit_with_gaps(
     return mean, fix_signs(U[:, :M]) * lengths, sigma2
 
 
+def _needs_starts(X: Array, sizes: Array) -> bool:
+    return np.isnan(X).mean() > HEAVY_GAPS or sizes.max() > UNEVEN_SIZES * sizes.min()
+
+
 def _expanded_em(
     X: Array, M: int, e_step: EStep, closed_form: Callable, stop: Stop
 ) -> tuple[Parameters, Step]:
     D, (centre, sizes) = X.shape[1], observed_moments(X)
     X, unit = X - centre, np.sqrt(np.mean(sizes**2))
     starts, blocks = [closed_form(zero_gaps(X), M)], list(gap_blocks(X, M))
-    if np.isnan(X).mean() > HEAVY_GAPS or sizes.max() > UNEVEN_SIZES * sizes.min():
+    if _needs_starts(X, sizes):
         draws = np.random.default_rng(0).normal(0, unit, (RANDOM_STARTS, D, M))
         starts += [(np.zeros(D), W, unit**2) for W in draws]
 

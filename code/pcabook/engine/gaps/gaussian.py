@@ -1,7 +1,7 @@
-"""The Gaussian with an unrestricted covariance, fitted to data with gaps by EM.
+"""EM for a Gaussian in which only the gaps are hidden, and there is no z (chapter 10).
 
-This is PPCA with M = D − 1. Here only the gaps are hidden and there is no z, so EM
-needs far fewer and cheaper iterations (chapter 10).
+It needs fewer and cheaper iterations for an unrestricted covariance, which is PPCA with
+M = D − 1, and for many components with few gaps.
 """
 
 import numpy as np
