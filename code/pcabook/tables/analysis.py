@@ -21,7 +21,14 @@ from .columns import (
 from .estimate import estimate
 from .reading.frames import read_frame
 from .reading.numbers import require_columns
-from .reading.options import FILE_OPTIONS, Options, Question, listed, some
+from .reading.options import (
+    FILE_OPTIONS,
+    OTHER_SEPARATOR,
+    Options,
+    Question,
+    listed,
+    some,
+)
 from .reading.table import read_numbered
 from .result import Analysis
 from .suitability import check_not_a_matrix, check_not_mostly_words
@@ -154,7 +161,7 @@ def _used(table: pd.DataFrame, left_out: dict[Hashable, str]) -> list[Hashable]:
         if len(numbers) > 1:
             answer = {"all the numbers are measurements": {"columns": numbers}}
         if table.shape[1] == 1:
-            answer = {"the cells are separated in another way": {"separator": ...}}
+            answer = OTHER_SEPARATOR
         raise Question(
             f"PCA needs two columns of measurements, and the table has {len(used)}"
             f"{why and f' ({why})'}.",

@@ -8,7 +8,7 @@ from statistics import mode
 import clevercsv
 
 from .cells import SHAPE, as_number
-from .options import Question
+from .options import OTHER_SEPARATOR, Question
 
 SPACE = " "  # as a separator, any run of white space
 _SAMPLE_LINES, _SAMPLE_WIDTH = 100, 400
@@ -125,8 +125,5 @@ def uneven(row: object, more: bool) -> Question:
     return Question(
         f"Row {row} has {'more' if more else 'fewer'} cells than the table has "
         f"columns. {remedy}",
-        {
-            "the cells are separated in another way": {"separator": ...},
-            "the names are in another row": {"header": ...},
-        },
+        OTHER_SEPARATOR | {"the names are in another row": {"header": ...}},
     )

@@ -12,6 +12,7 @@ from .cells import MISSING
 Header = int | Literal[False] | None
 Codes = Collection[str | float] | Mapping[Any, Collection[str | float]]
 FILE_OPTIONS = ("sheet", "encoding", "separator", "header", "footer")
+OTHER_SEPARATOR = {"the cells are separated in another way": {"separator": ...}}
 
 
 class Question(ValueError):

@@ -15,7 +15,7 @@ from .cells import ALWAYS_MISSING, SHAPE, as_number, plain_numbers, proven_marks
 from .grid import Dialect, Grid
 from .layout import Layout, lay_out
 from .lines import SPACE, find_separator, records, split, with_tabs
-from .options import Options, Question, some
+from .options import OTHER_SEPARATOR, Options, Question, some
 
 # Left to choose among all it knows, chardet takes a short French file for Czech.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp949")
@@ -43,7 +43,7 @@ def read_text(content: bytes, options: Options, notes: list[str]) -> Grid:
         raise Question(
             f"The rows do not form a table ({str(error).strip()}). Look for a stray "
             "quote or control character.",
-            {"the cells are separated in another way": {"separator": ...}},
+            OTHER_SEPARATOR,
         ) from error
     if not (options.encoding or encoding.lower().startswith(("ascii", "utf"))):
         words = (w for line in lines for w in re.findall(r'[^,;|"\t\n]+', line))
