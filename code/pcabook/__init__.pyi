@@ -13,4 +13,5 @@ from .teaching import style as style
 from .teaching.exercises import checker as checker
 from .teaching.figures import explore as explore
 from .teaching.printing import show as show
+from .teaching.printing import spoiler as spoiler
 from .teaching.sliders import slider as slider

@@ -116,9 +116,9 @@ def test_show_rounds_and_never_prints_minus_zero(capsys):
         (lambda x: (np.multiply(x, 2, out=x), 1), CORRECT),
         (lambda x: None, UNWRITTEN),
         (lambda x: 2 * x, "2 results"),
-        (lambda x: (2 * x, -1), "the result is -1 and should be 1"),
+        (lambda x: (2 * x, -1), "result 2 of 2 is -1 and should be 1"),
         (lambda x: (2 * x[:1], 1), r"shape \(1,\)"),
-        (lambda x: (2 * x * [1, -1], 1), r"entry \[0\]"),
+        (lambda x: (2 * x * [1, -1], 1), r"entry \[0\] of result 1 of 2"),
         (lambda x: (x * np.nan, 1), "is nan"),
     ],
 )
@@ -127,6 +127,48 @@ def test_checker_marks_attempts(capsys, attempt, verdict):
     for _ in range(2):
         check(attempt)
         assert re.search(verdict, capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "attempt", "verdict"),
+    [
+        (0.5, lambda X: "a half", "is the text 'a half' and should be a number"),
+        (0.5, lambda X: "0.5", "is the text '0.5' and should be a number"),
+        (0.5, lambda X: print(0.5), "0.5\nYour function prints, but returns nothing"),
+        (0.5, lambda X: print("x") or 0.5, f"x\n{CORRECT}"),
+        (0.5, lambda X: (0.5,), "is a tuple of 1 and should be a number"),
+        (0.5, lambda X: (X, 0.5), "is a tuple of 2 and should be a number"),
+        (0.5, lambda X: {"a": 0.5}, "is of type dict and should be a number"),
+        (0.5, lambda X: X.mean, "is of type builtin_function_or_method"),
+        (0.5, lambda X: 0.5 + 1j, "is of type complex"),
+        (0.5, lambda X: 0.5 + 0j, CORRECT),
+        (0.5, lambda X: 1, "0.5.\nThere, X is an array of shape (3, 2)."),
+        (0.5, 0.5, "Pass the function itself"),
+        ((1, 2), lambda X: ((1, 2),), "2 results, as a tuple, and not a tuple of 1"),
+        ((1, 2), lambda X: (1, None), "result 2 of 2 is nothing and should be a"),
+        ((1, 2), lambda X: "12", "and not the text '12'"),
+        (np.ones(2), lambda X: (1, 1), CORRECT),
+        (np.ones(2), lambda X: X[0] * 1j, "an array of complex numbers, shape (2,)"),
+        (np.array([True]), lambda X: [False], "entry [0] of the result is 0"),
+        (np.array(["a", "b"]), lambda X: ["a", "c"], "[1] of the result is c and"),
+        (np.array(["a"], object), lambda X: ["a"], CORRECT),
+    ],
+)
+def test_checker_says_what_kind_of_answer_it_got(capsys, wanted, attempt, verdict):
+    checker(lambda X: wanted, [(np.ones((3, 2)),)])(attempt)
+    assert verdict in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("each_entry", "verdict"), [(False, CORRECT), (True, "[1]")])
+def test_checker_can_hold_a_small_entry_to_its_own_size(capsys, each_entry, verdict):
+    checker(lambda: [1, 1e-9], [()], each_entry=each_entry)(lambda: [1, 2e-9])
+    assert verdict in capsys.readouterr().out
+
+
+def test_an_error_in_the_readers_function_names_its_case():
+    check = checker(lambda X, M: M, [(np.eye(2), 1), (np.eye(3), 0)])
+    with pytest.raises(ZeroDivisionError, match=r"case 2.*\(3, 3\); M is 0"):
+        check(lambda X, M: 1 / M)
 
 
 def test_an_ellipse_passes_through_points_at_its_mahalanobis_radius():

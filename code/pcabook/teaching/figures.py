@@ -7,12 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from IPython.display import display
-
-from .frames import DISPLAY_WIDTH, Frames, encode
-from .live import LiveFigure
 from .sliders import SYMBOLS, Slider, slider
-from .static import write_frames
 
 
 def explore(
@@ -25,6 +20,13 @@ def explore(
     an empty matplotlib figure and must not keep state. It sees the notebook's
     variables as they are at this call, whatever later cells assign to their names.
     """
+    # Not above: a chapter's imports also run in the page, which lacks these libraries.
+    from IPython.display import display
+
+    from .frames import DISPLAY_WIDTH, Frames, encode
+    from .live import LiveFigure
+    from .static import write_frames
+
     if not alt.strip():
         raise ValueError("Give `alt` a sentence that says what the figure shows.")
     frames = Frames(draw, {name: _labelled(name, v) for name, v in values.items()})

@@ -1,4 +1,10 @@
-"""Printing numbers so that they read the same on every machine."""
+"""Printing: numbers that read the same on every machine, and answers kept folded."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from html import escape
+from io import StringIO
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,3 +21,18 @@ def show(label: str, value: ArrayLike, digits: int = 4) -> None:
     print(f"{label}:")
     for row in array:
         print("".join(write(entry).rjust(width + 2) for entry in row))
+
+
+@contextmanager
+def spoiler() -> Iterator[None]:
+    """In Jupyter, fold what a `with` block prints, so that Run All shows no answer."""
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    if not shell:
+        yield
+        return
+    with redirect_stdout(StringIO()) as printed:
+        yield
+    text = printed.getvalue()
+    summary = "<summary>Show what the solution prints</summary>"
+    html = f"<details>{summary}<pre>{escape(text)}</pre></details>"
+    shell.display_pub.publish({"text/plain": text, "text/html": html})
