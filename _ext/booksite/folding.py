@@ -5,10 +5,19 @@ from nbformat.v4 import new_output
 
 from pcabook.teaching.exercises import UNWRITTEN
 
-from .kernels import code_cells
+from .kernels import code_cells, printed_text
+
+
+def unfold_spoilers(notebook: NotebookNode) -> None:
+    """The site folds a solution as a whole, and paper folds nothing."""
+    for cell in code_cells(notebook):
+        if "solution" in cell.metadata.get("tags", []):
+            text = "".join(map(printed_text, cell.outputs))
+            cell.outputs = [new_output("stream", name="stdout", text=text)]
 
 
 def fold_for_web(notebook: NotebookNode) -> None:
+    unfold_spoilers(notebook)
     for cell in code_cells(notebook):
         what = "the set-up code"
         if "solution" in cell.metadata.get("tags", []):
@@ -17,7 +26,7 @@ def fold_for_web(notebook: NotebookNode) -> None:
         elif "explore(" in cell.source:
             what = "the drawing code"
         elif "checker(" in cell.source:
-            what = "the test cases"
+            cell.metadata.tags = ["remove-cell"]  # It holds a working answer.
         cell.metadata["mystnb"] = {
             "code_prompt_show": f"Show {what}",
             "code_prompt_hide": f"Hide {what}",
@@ -25,6 +34,7 @@ def fold_for_web(notebook: NotebookNode) -> None:
 
 
 def fold_for_print(notebook: NotebookNode) -> None:
+    unfold_spoilers(notebook)
     for cell in code_cells(notebook):
         if "hide-input" in cell.metadata.get("tags", []):
             cell.metadata.tags = ["remove-input"]

@@ -27,6 +27,13 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def printed_text(output: NotebookNode) -> str:
+    """What a cell printed, whether plainly or folded by `spoiler`."""
+    data = output.get("data", {})
+    folded = data.get("text/html", "").startswith("<details>")
+    return data["text/plain"] if folded else output.get("text", "")
+
+
 def execute(path: Path, **settings: str) -> NotebookNode:
     """Run a notebook in an empty folder, as a reader who downloaded it would."""
     notebook = read(path)

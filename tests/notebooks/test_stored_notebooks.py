@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from booksite.kernels import code_cells, read
+from booksite.kernels import code_cells, printed_text, read
+from booksite.limits import reasons
 from booksite.refresh import WIDGET_VIEW
 from pcabook.teaching.exercises import CORRECT, UNWRITTEN
 
@@ -34,7 +35,7 @@ def outputs(path):
 
 
 def printed(outputs):
-    return "".join(output.get("text", "") for output in outputs)
+    return "".join(map(printed_text, outputs))
 
 
 def prose(path):
@@ -98,6 +99,29 @@ def test_each_code_exercise_has_a_solution_that_passes(path):
     for cell in solutions:
         assert CORRECT in printed(cell.outputs)
         assert "Not yet" not in printed(cell.outputs)
+        # JupyterLab unfolds a cell's output when it runs, so `spoiler` must fold it.
+        (output,) = cell.outputs
+        assert output["data"]["text/html"].startswith("<details>")
+
+
+@every_chapter
+def test_an_exercise_that_needs_only_numpy_runs_in_the_page(path):
+    cells = code_cells(read(path))
+    why_not = reasons([cell.source for cell in cells])
+    for cell, reason in zip(cells, why_not, strict=True):
+        if UNWRITTEN in printed(cell.outputs):
+            assert reason == "" or (path.stem == "15_your_data" and "pandas" in reason)
+
+
+def test_four_fifths_of_the_visible_cells_run_in_the_page():
+    runs = []
+    for path in CHAPTERS:
+        if path.name[:2] not in ("08", "14", "15"):  # faces, scikit-learn and pandas
+            cells = code_cells(read(path))
+            why_not = reasons([cell.source for cell in cells])
+            pairs = zip(cells, why_not, strict=True)
+            runs += [not why for cell, why in pairs if not cell.metadata.get("tags")]
+    assert sum(runs) >= 0.8 * len(runs)
 
 
 @pytest.mark.parametrize("name", LAB_VALUES)
