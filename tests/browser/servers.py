@@ -57,12 +57,21 @@ class Lab:
     def open(self, page: Page, path: str, *, run: bool) -> None:
         page.goto(f"{self.address}doc/tree/{path}?reset&token={self.token}")
         expect(page.locator(".jp-Notebook .myst h1")).to_be_visible()
+        # Cells join the page in idle time. Run All scrolls to the last one whenever
+        # that arrives, which could be seconds later, in the middle of a click.
+        cells = "jupyterapp.shell.currentWidget.content.widgets"
+        attached = f"{cells}.every(cell => cell.node.isConnected)"
+        page.wait_for_function(attached, timeout=120_000)
         if run:
-            idle = ".jp-Notebook-ExecutionIndicator[data-status=idle]"
-            expect(page.locator(idle)).to_be_visible()
-            assert page.evaluate(
-                "jupyterapp.commands.execute('notebook:run-all-cells')"
-            )
+            self.run_all(page)
+
+    def run_all(self, page: Page) -> None:
+        """Run every cell, and wait for the widgets, which are drawn a little later."""
+        idle = ".jp-Notebook-ExecutionIndicator[data-status=idle]"
+        expect(page.locator(idle)).to_be_visible()
+        assert page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        undrawn = "[data-mime-type*=widget-view]:not(:has(*))"
+        expect(page.locator(undrawn)).to_have_count(0)
 
     def stop_kernels(self, page: Page) -> None:
         sessions = f"{self.address}api/sessions"
