@@ -3,6 +3,7 @@ PORT ?= 8000
 NOTEBOOKS ?= $(wildcard chapters/*.ipynb)
 BIN := .venv/bin
 LAB_SETTINGS := .venv/share/jupyter/lab/settings
+NPM_PACKAGES := node_modules/.package-lock.json
 
 # Sphinx warns only of pages that it reads, so a failed build must forget what it read.
 build = $(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going $(1) \
@@ -13,7 +14,7 @@ build = $(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going $(1)
 read: book
 	$(BIN)/python -u -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
-book: .venv/installed
+book: .venv/installed $(if $(shell command -v npm),$(NPM_PACKAGES))
 	$(call build)
 
 pdf: .venv/installed
@@ -34,7 +35,7 @@ test: .venv/installed
 browser-test: book .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist load tests/browser
 
-lint: .venv/installed-dev node_modules/.package-lock.json
+lint: .venv/installed-dev $(NPM_PACKAGES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -54,7 +55,7 @@ bench: book .venv/installed-dev
 	mkdir -p $(LAB_SETTINGS) && cp _ext/jupyterlab-overrides.json $(LAB_SETTINGS)/overrides.json
 	touch $@
 
-node_modules/.package-lock.json: package-lock.json
+$(NPM_PACKAGES): package-lock.json
 	npm ci --silent
 
 .venv/installed-dev: requirements-dev.txt .venv/installed

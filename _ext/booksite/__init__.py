@@ -5,6 +5,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from . import (
     alt_text,
+    cells,
     citations,
     execution,
     pages,
@@ -19,6 +20,7 @@ from . import (
 def setup(app: Sphinx) -> ExtensionMetadata:
     for part in (
         alt_text,
+        cells,
         citations,
         execution,
         pages,

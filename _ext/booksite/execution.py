@@ -20,7 +20,7 @@ from .folding import fold_for_print, fold_for_web
 logger = logging.getLogger(__name__)
 
 
-def _package_digest() -> bytes:
+def package_digest() -> bytes:
     digest = sha256(
         repr(sorted({(d.name, d.version) for d in distributions()})).encode()
     )
@@ -32,7 +32,7 @@ def _package_digest() -> bytes:
 
 def _run_folders(app: Sphinx) -> dict[str, Path]:
     """Name each notebook's run after its code, the package and the libraries."""
-    package, folders = _package_digest(), {}
+    package, folders = package_digest(), {}
     for name in app.env.found_docs:
         path = Path(app.env.doc2path(name))
         if path.suffix == ".ipynb":

@@ -1,14 +1,18 @@
 // Binds each figure's sliders to its frames, which are numbered in row-major order.
 for (const figure of document.querySelectorAll(".explore:has(input)")) {
+  const folder = figure.getAttribute("data-frames");
   const inputs = [...figure.querySelectorAll("input")];
-  const image = figure.querySelector("img");
-  const texts = inputs.map((input) => JSON.parse(input.dataset.texts));
+  const image = figure.getElementsByTagName("img")[0];
+  /** @type {string[][]} */
+  const texts = inputs.map((input) => JSON.parse(input.dataset.texts ?? ""));
+  const shown = figure.querySelectorAll(".value");
   const fetched = new Map();
 
   const position = () => inputs.map((input) => input.valueAsNumber);
+  /** @param {number[]} indices */
   const address = (indices) => {
     const number = indices.reduce((n, index, i) => n * texts[i].length + index, 0);
-    return `${figure.dataset.frames}${number}.webp`;
+    return `${folder}${number}.webp`;
   };
 
   // Only the frames that one more move can reach, and only once the reader comes near.
@@ -23,17 +27,19 @@ for (const figure of document.querySelectorAll(".explore:has(input)")) {
     });
   };
 
+  const markBusy = () => figure.setAttribute("aria-busy", String(!image.complete));
+
   // A new src cancels the pending one, so a late frame never replaces a newer one.
   const repaint = () => {
     position().forEach((index, i) => {
       inputs[i].setAttribute("aria-valuetext", texts[i][index]);
-      inputs[i].nextElementSibling.textContent = texts[i][index];
+      shown[i].textContent = texts[i][index];
     });
     image.src = address(position());
-    figure.setAttribute("aria-busy", !image.complete);
+    markBusy();
   };
 
-  image.addEventListener("load", () => figure.setAttribute("aria-busy", !image.complete));
+  image.addEventListener("load", markBusy);
   figure.addEventListener("input", repaint);
   for (const event of ["pointerenter", "focusin", "change"]) {
     figure.addEventListener(event, prefetch);
