@@ -23,8 +23,6 @@ def refresh(path: Path) -> None:
         cell.metadata = {"tags": tags} if tags else {}
         if {"hide-input", "solution"} & set(tags):
             cell.metadata["jupyter"] = {"source_hidden": True}
-        if "solution" in tags:
-            cell.metadata["collapsed"] = True
     for cell in code_cells(notebook):
         for output in cell.outputs:
             # Without its kernel a stored widget reads "model not found".

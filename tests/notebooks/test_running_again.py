@@ -8,6 +8,7 @@ import pytest
 import pcabook
 from bookpage.names import names_in, providers
 from booksite.kernels import code_cells, read
+from pcabook.tables.panel import panel
 from pcabook.teaching.frames import Frames
 from pcabook.teaching.sliders import Slider, slider
 
@@ -42,6 +43,8 @@ def changed_by_running_again(monkeypatch, capsys, tmp_path):
         print(sha256(frames.picture(frames.start).tobytes()).hexdigest())
 
     monkeypatch.setattr(pcabook, "explore", print_picture)
+    # Outside Jupyter a widget prints its id, which is random.
+    monkeypatch.setattr(panel, "display_widget", lambda widget, still: print(still))
     monkeypatch.chdir(tmp_path)
 
     def changed(sources):

@@ -33,6 +33,7 @@ def spoiler() -> Iterator[None]:
     with redirect_stdout(StringIO()) as printed:
         yield
     text = printed.getvalue()
-    summary = "<summary>Show what the solution prints</summary>"
+    look = "display: list-item; cursor: pointer"  # JupyterLab drops the triangle
+    summary = f'<summary style="{look}">Show what the solution prints</summary>'
     html = f"<details>{summary}<pre>{escape(text)}</pre></details>"
     shell.display_pub.publish({"text/plain": text, "text/html": html})
