@@ -53,6 +53,7 @@ def served_site() -> Iterator[str]:
 class Lab:
     address: str
     token: str
+    folder: Path
 
     def open(self, page: Page, path: str, *, run: bool) -> None:
         page.goto(f"{self.address}doc/tree/{path}?reset&token={self.token}")
@@ -70,7 +71,7 @@ class Lab:
         idle = ".jp-Notebook-ExecutionIndicator[data-status=idle]"
         expect(page.locator(idle)).to_be_visible()
         assert page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        undrawn = "[data-mime-type*=widget-view]:not(:has(*))"
+        undrawn = ".jp-OutputArea-output.lm-Panel:not(:has(*))"
         expect(page.locator(undrawn)).to_have_count(0)
 
     def stop_kernels(self, page: Page) -> None:
@@ -106,7 +107,7 @@ def jupyterlab(folder: Path) -> Iterator[Lab]:
                 log.read_text()
             )
             time.sleep(0.2)
-        yield Lab(f"http://127.0.0.1:{port}/", token)
+        yield Lab(f"http://127.0.0.1:{port}/", token, folder)
     finally:
         server.terminate()
         server.wait()

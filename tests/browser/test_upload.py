@@ -19,9 +19,9 @@ def test_an_uploaded_file_gets_its_report(open_in_lab):
     page.set_viewport_size({"width": 1280, "height": 1200})  # far quicker to repaint
     panel.evaluate("panel => panel.scrollIntoView()")
 
-    def upload(name, text):
+    def upload(name, text, press=button.click):
         with page.expect_file_chooser() as chooser:
-            button.click()
+            press()
         file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
         chooser.value.set_files(file)
 
@@ -52,7 +52,9 @@ def test_an_uploaded_file_gets_its_report(open_in_lab):
 
     large = pd.DataFrame(np.random.default_rng(0).random((20_000, 40))).add_prefix("x")
     assert len(text := large.to_csv()) > 15e6
-    upload("large.csv", text)
+    panel.get_by_role("button", name="Use ").press("Shift+Tab")
+    expect(button).to_be_focused()
+    upload("large.csv", text, press=lambda: page.keyboard.press("Enter"))
     expect(report).to_contain_text("Observations: 20,000 rows")
     save.click()
     expect(panel).to_contain_text("Saved large_scores.csv")

@@ -24,7 +24,7 @@ def explore(
     from IPython.display import display
 
     from .frames import DISPLAY_WIDTH, Frames, encode
-    from .live import LiveFigure
+    from .live import LiveFigure, display_widget
     from .static import write_frames
 
     if not alt.strip():
@@ -40,13 +40,14 @@ def explore(
     }
     if folder := os.environ.get("PCABOOK_FRAMES"):
         bundle["text/html"] = write_frames(frames, alt, Path(folder))
-    elif values:
-        bundle = LiveFigure(frames, poster, alt)._repr_mimebundle_() | bundle
     if os.environ.get("PCABOOK_DRAW_ALL"):
         for position in frames.positions():
             frames.figure(position)
-    about = {"alt": alt, "width": DISPLAY_WIDTH, "sliders": settings}
-    display(bundle, raw=True, metadata={"image/png": about})
+    metadata = {"image/png": {"alt": alt, "width": DISPLAY_WIDTH, "sliders": settings}}
+    if values and not folder:
+        display_widget(LiveFigure(frames, poster, alt), bundle, metadata)
+    else:
+        display(bundle, raw=True, metadata=metadata)
 
 
 def _labelled(name: str, values: Iterable[Any] | Slider) -> Slider:

@@ -1,5 +1,6 @@
-"""Sliders for a notebook with a kernel."""
+"""Sliders for a notebook with a kernel, and what stands in for them without one."""
 
+import os
 from functools import lru_cache
 from html import escape
 from time import sleep
@@ -7,8 +8,47 @@ from traceback import format_exception_only
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.display import display
 
 from .frames import DISPLAY_WIDTH, Frames, Position, encode
+
+# JupyterLab prefers a saved widget to the rest of its bundle, even when all it can show
+# is "model not found". That is bare text, while a widget that works has elements, so
+# a style can swap it for a spare still in the next output, with no kernel or script.
+_DEAD = ".jp-OutputArea-child:has(> .lm-Panel):not(:has(> .lm-Panel > *))"
+_SWAP = (
+    f"{_DEAD}:has(+ * .pcabook-still) {{ display: none }}"
+    f":not({_DEAD}) + .jp-OutputArea-child:has(.pcabook-still) {{ display: none }}"
+    f"{_DEAD} + * .pcabook-still {{ display: block !important }}"
+)
+
+
+def display_widget(
+    widget: widgets.Widget,
+    still: dict[str, str],
+    metadata: dict[str, Any] | None = None,
+) -> None:
+    """Show `widget` while its kernel lives, and the MIME bundle `still` otherwise.
+
+    `still` has "text/plain", and "text/html" or "image/png" in base64. A picture's
+    "alt" and "width" go in `metadata["image/png"]`.
+    """
+    view = widget._repr_mimebundle_()
+    view, needs = view if isinstance(view, tuple) else (view, {})  # an anywidget's
+    metadata = needs | (metadata or {})
+    display(view | still, raw=True, metadata=metadata)
+    # Only a Jupyter server sets this, so nbval and stored notebooks get one output.
+    if "JPY_SESSION_NAME" in os.environ:
+        html = still.get("text/html") or _img(still, metadata)
+        # Where the style is stripped or matches nothing, this copy stays hidden.
+        spare = f'<div class="pcabook-still" style="display: none">{html}</div>'
+        display({"text/html": f"<style>{_SWAP}</style>{spare}"}, raw=True)
+
+
+def _img(still: dict[str, str], metadata: dict[str, Any]) -> str:
+    about = {"alt": still["text/plain"], "width": ""} | metadata.get("image/png", {})
+    source = f"data:image/png;base64,{still['image/png']}"
+    return f'<img src="{source}" alt="{escape(about["alt"])}" width="{about["width"]}">'
 
 
 class LiveFigure(widgets.VBox):

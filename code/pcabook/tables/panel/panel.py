@@ -11,8 +11,8 @@ from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
-from IPython.display import display
 
+from ...teaching.live import display_widget
 from ..analysis import analysis_of
 from ..columns import EXCLUDED, UNUSABLE, reasons_to_leave_out
 from ..reading.grid import check_size
@@ -27,7 +27,7 @@ def upload_panel(example: str | PathLike[str] | None = None) -> None:
     # Where there is no kernel, this sentence stands in for the panel.
     instead = "The upload panel appears here when you run this chapter in JupyterLab."
     still = {"text/plain": instead, "text/html": f"<p><em>{instead}</em></p>"}
-    display(Panel(example)._repr_mimebundle_() | still, raw=True)
+    display_widget(Panel(example), still)
 
 
 class Panel(widgets.VBox):
