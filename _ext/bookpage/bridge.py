@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from . import data
+from . import data, playgrounds
 from .session import Cell, Session
 
 
@@ -18,7 +18,7 @@ def start(
         if content := fetch(name):
             return content.to_bytes()
         raise data.Unavailable(
-            "The data could not be downloaded. Check your connection, and run again."
+            "The data could not be downloaded. Check your connection, and try again."
         )
 
     def refuse_input(prompt: object = "") -> str:
@@ -29,7 +29,11 @@ def start(
 
     def answer(text: str) -> None:
         request = json.loads(text)
-        session.run([Cell(**cell) for cell in request["cells"]], request["run"], tell)
+        if "program" in request:
+            tell({"cell": "", "frame": playgrounds.answer(request)})
+        else:
+            cells = [Cell(**cell) for cell in request["cells"]]
+            session.run(cells, request["run"], tell)
 
     data.load_through(download)
     builtins.input = refuse_input

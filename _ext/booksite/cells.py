@@ -12,10 +12,11 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
 
+from bookpage.playgrounds import programs
 from pcabook.teaching.exercises import CORRECT
 
 from . import runtime
-from .kernels import code_cells, read
+from .kernels import code_cells, is_figure, read
 from .limits import reasons
 
 logger = logging.getLogger(__name__)
@@ -86,8 +87,9 @@ def add_scripts(
         "cells": [
             {"id": c.id, "original": c.source, "editable": why_not.get(c.id) == ""}
             for c in code_cells(notebook)
-            if "explore(" not in c.source  # No other cell needs a figure's.
+            if not is_figure(c.source)  # No other cell needs a figure's.
         ],
+        "playgrounds": programs([cell.source for cell in code_cells(notebook)]),
     }
     text = json.dumps(chapter).replace("<", r"\u003c")
     app.add_js_file(None, body=text, type="application/json", id="chapter-code")

@@ -5,7 +5,7 @@ from nbformat.v4 import new_output
 
 from pcabook.teaching.exercises import UNWRITTEN
 
-from .kernels import code_cells, printed_text
+from .kernels import code_cells, is_figure, printed_text
 
 
 def unfold_spoilers(notebook: NotebookNode) -> None:
@@ -23,7 +23,7 @@ def fold_for_web(notebook: NotebookNode) -> None:
         if "solution" in cell.metadata.get("tags", []):
             cell.metadata.tags.append("hide-cell")
             what = "the solution in code"
-        elif "explore(" in cell.source:
+        elif is_figure(cell.source):
             what = "the drawing code"
         elif "checker(" in cell.source:
             cell.metadata.tags = ["remove-cell"]  # It holds a working answer.
@@ -43,7 +43,14 @@ def fold_for_print(notebook: NotebookNode) -> None:
             if output.get("text", "").strip() != UNWRITTEN:
                 outputs.append(output)
             picture = output.get("metadata", {}).get("image/png", {})
-            if sliders := picture.get("sliders"):
-                caption = f"*Online, this figure has sliders. Here {sliders}.*"
+            if caption := _online(picture):
                 outputs.append(new_output("display_data", {"text/markdown": caption}))
         cell.outputs = outputs
+
+
+def _online(picture: NotebookNode) -> str:
+    """What a reader of the paper figure misses."""
+    here = f" Here {picture['sliders']}." if picture.get("sliders") else ""
+    if picture.get("playground"):
+        return f"*Online, you can handle this figure directly.{here}*"
+    return here and f"*Online, this figure has sliders.{here}*"

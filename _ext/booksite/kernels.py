@@ -27,6 +27,10 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def is_figure(source: str) -> bool:
+    return "explore(" in source or "playground(" in source
+
+
 def printed_text(output: NotebookNode) -> str:
     """What a cell printed, whether plainly or folded by `spoiler`."""
     data = output.get("data", {})

@@ -2,7 +2,7 @@
 import { Activity } from "./activity";
 import { button, make, say } from "./dom";
 import type { createEditor, Editor } from "./editor";
-import type { BookCell, Chapter, News, PythonError, Request } from "./messages";
+import type { BookCell, CellRequest, Chapter, News, PythonError } from "./messages";
 import { Output } from "./output";
 import type { Python } from "./python";
 import type { Store } from "./store";
@@ -19,7 +19,7 @@ export interface Page {
   python: Python;
   store: Store;
   cells: Map<string, Cell>;
-  request(run: string): Request;
+  request(run: string): CellRequest;
   download(): Promise<void>;
 }
 

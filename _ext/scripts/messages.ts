@@ -1,4 +1,5 @@
 // What the build, the page, the worker and bookpage/bridge.py say to one another.
+import type { Frame, State } from "../../code/pcabook/teaching/play/view";
 
 export interface BookCell {
   id: string;
@@ -12,21 +13,25 @@ export interface Chapter {
   bytes: number;
   correct: string;
   cells: BookCell[];
+  playgrounds: string[];
 }
 
-export interface Request {
+export interface CellRequest {
   cells: (BookCell & { code: string })[];
   run: string;
 }
+
+export type Request = CellRequest | (State & { program: string });
 
 export interface PythonError {
   text: string;
   line: number | null;
 }
 
-/** A cell starts, prints `text`, or is `done`. */
+/** A cell starts, prints `text`, or is `done`. Or a playground has its `frame`. */
 export interface News {
   cell: string;
+  frame?: Frame;
   text?: string;
   done?: true;
   error?: PythonError | null;

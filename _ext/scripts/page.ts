@@ -1,9 +1,10 @@
-// Wires a chapter's cells to Python, to the reader's saved work and to the editor.
+// Wires a chapter's cells and playgrounds to Python, to saved work and to the editor.
 import "./page.css";
 import { Cell, type Page } from "./cell";
 import { button, make } from "./dom";
 import type { Chapter } from "./messages";
 import { downloadNotebook } from "./notebook";
+import { addPlaygrounds } from "./playgrounds";
 import { Python } from "./python";
 import { Store } from "./store";
 import { Strays } from "./strays";
@@ -38,6 +39,8 @@ for (const book of chapter.cells) {
   const tools = document.querySelector<HTMLElement>(`[data-cell="${book.id}"]`);
   if (tools) cells.set(book.id, new Cell(book, tools, page));
 }
+
+addPlaygrounds(chapter.playgrounds, page.python);
 
 const strays = new Strays((id) => store.discard(id), page.download);
 document.querySelector("article h1")?.after(strays.element);

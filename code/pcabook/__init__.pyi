@@ -9,9 +9,11 @@ from .models.whitening import whiten as whiten
 from .tables.analysis import analyze as analyze
 from .tables.panel.panel import upload_panel as upload_panel
 from .tables.reading.table import read_table as read_table
+from .teaching import play as play
 from .teaching import style as style
 from .teaching.exercises import checker as checker
 from .teaching.figures import explore as explore
+from .teaching.figures import playground as playground
 from .teaching.printing import show as show
 from .teaching.printing import spoiler as spoiler
 from .teaching.sliders import slider as slider

@@ -7,9 +7,10 @@ import pytest
 
 import pcabook
 from bookpage.names import names_in, providers
-from booksite.kernels import code_cells, read
+from booksite.kernels import code_cells, is_figure, read
 from pcabook.tables.panel import panel
 from pcabook.teaching.frames import Frames
+from pcabook.teaching.play.definition import Playground
 from pcabook.teaching.sliders import Slider, slider
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "chapters").glob("*.ipynb"))
@@ -25,7 +26,7 @@ def broken_rules(sources):
     faults = set()
     for index in range(len(sources)):
         for name, provider in providers(names, index).items():
-            if names[provider].reads & {"explore", "playground"}:
+            if is_figure(sources[provider]):
                 faults.add(f"{name} comes from a figure, code cell {provider}")
             binders = [i for i, cell in enumerate(names) if name in cell.binds]
             if len(binders) > 1:
@@ -42,7 +43,11 @@ def changed_by_running_again(monkeypatch, capsys, tmp_path):
         frames = Frames(draw, sliders)
         print(sha256(frames.picture(frames.start).tobytes()).hexdigest())
 
+    def print_frame(*arguments, **options):
+        print(Playground(*arguments, **options).layout())
+
     monkeypatch.setattr(pcabook, "explore", print_picture)
+    monkeypatch.setattr(pcabook, "playground", print_frame)
     # Outside Jupyter a widget prints its id, which is random.
     monkeypatch.setattr(panel, "display_widget", lambda widget, still: print(still))
     monkeypatch.chdir(tmp_path)

@@ -84,7 +84,7 @@ def test_references_work_in_jupyterlab(path):
 def test_a_chapter_has_sliders_checks_and_solved_exercises(path):
     text = prose(path)
     figures = [o.get("metadata", {}).get("image/png", {}) for o in outputs(path)]
-    assert sum(bool(figure.get("sliders")) for figure in figures) >= 2
+    assert sum(bool(f.get("sliders")) for f in figures if "playground" not in f) >= 2
     assert text.count(":class: quick-check") >= 4
     exercises = re.findall(r"\{exercise\}.*\n:label: (\S+)", text)
     assert len(exercises) >= 6

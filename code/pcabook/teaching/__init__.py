@@ -1,5 +1,7 @@
-"""What the chapters teach with: figures, sliders, printing and exercises."""
+"""What the chapters teach with: figures, playgrounds, printing and exercises."""
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=["style"])
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submodules=["play", "style"]
+)

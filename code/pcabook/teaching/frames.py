@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from io import BytesIO
 from itertools import product
-from types import FunctionType
 from typing import Any
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -12,6 +11,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from .sliders import Slider
+from .snapshot import with_globals_as_they_are_now
 from .style import book_style
 
 Position = tuple[int, ...]
@@ -22,7 +22,7 @@ class Frames:
     """The pictures of one figure. A position holds an index for each slider."""
 
     def __init__(self, draw: Callable[..., Any], sliders: dict[str, Slider]) -> None:
-        self._draw = _with_globals_as_they_are_now(draw)
+        self._draw = with_globals_as_they_are_now(draw)
         self.sliders = sliders
         self.start = tuple(slider.start for slider in sliders.values())
         # Laying out once halves a frame's time, and the axes hold still.
@@ -59,30 +59,15 @@ class Frames:
                 figure.set_layout_engine("none")
                 for ax, box in zip(figure.axes, self._boxes, strict=True):
                     ax.set_position(box)
-            pixels, size = figure.canvas.print_to_buffer()  # type: ignore[attr-defined]
-        return Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+            return picture_of(figure)
+
+
+def picture_of(figure: Figure) -> Image.Image:
+    pixels, size = figure.canvas.print_to_buffer()  # type: ignore[attr-defined]
+    return Image.frombytes("RGB", size, pixels, "raw", "RGBX")
 
 
 def encode(picture: Image.Image, kind: str, **options: Any) -> bytes:
     file = BytesIO()
     picture.save(file, kind, **options)
     return file.getvalue()
-
-
-def _with_globals_as_they_are_now(draw: Callable[..., Any]) -> Callable[..., Any]:
-    """Copy `draw` and its notebook's helpers, so that later cells may reuse names."""
-    if not isinstance(draw, FunctionType):
-        return draw
-    names = dict(draw.__globals__)
-
-    def copy(function: FunctionType) -> FunctionType:
-        twin = FunctionType(
-            function.__code__, names, None, function.__defaults__, function.__closure__
-        )
-        twin.__kwdefaults__ = function.__kwdefaults__
-        return twin
-
-    for name, value in names.items():
-        if isinstance(value, FunctionType) and value.__globals__ is draw.__globals__:
-            names[name] = copy(value)
-    return copy(draw)

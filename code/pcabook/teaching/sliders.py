@@ -1,7 +1,7 @@
 """What a slider is: a label and the values that it can take."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -17,11 +17,25 @@ class Slider:
     label: str
     start: int
 
+    def index(self, value: Any) -> int:
+        """Of the value that is nearest to this one."""
+        if isinstance(value, Real):
+            gaps = [abs(own - value) for own in self.values]
+            return gaps.index(min(gaps))
+        return self.values.index(value)
+
+    def argument(self, index: int) -> Any:
+        return self.values[index]
+
+    def layout(self) -> dict[str, Any]:
+        shown = {"label": self.label, "texts": self.texts, "start": self.start}
+        return {"kind": "Slider"} | shown
+
 
 def slider(
     values: Iterable[Any], label: str = "", *, start: Any = None, unit: str = ""
 ) -> Slider:
-    """Describe a slider for `explore`, where a plain list of values is not enough.
+    """Describe a slider for a figure, where a plain list of values is not enough.
 
     `label` stands beside it, such as "noise σ", and `unit` follows the value. It
     opens at the value nearest to `start`, or else in the middle.
@@ -31,13 +45,16 @@ def slider(
     values = tuple(values)
     if len(values) < 2:
         raise ValueError(f"A slider needs at least two values, not {len(values)}.")
-    if start is None:
-        index = (len(values) - 1) // 2
-    elif isinstance(start, Real):
-        index = min(range(len(values)), key=lambda i: abs(values[i] - start))
-    else:
-        index = values.index(start)
-    return Slider(values, tuple(text + unit for text in _written(values)), label, index)
+    texts = tuple(text + unit for text in _written(values))
+    middle = Slider(values, texts, label, (len(values) - 1) // 2)
+    return middle if start is None else replace(middle, start=middle.index(start))
+
+
+def labelled(name: str, values: Iterable[Any] | Slider) -> Slider:
+    """The slider for the parameter `name`, which is its label if it has no other."""
+    given = values if isinstance(values, Slider) else slider(values)
+    label = given.label or SYMBOLS.get(name, name.replace("_", " "))
+    return replace(given, label=label)
 
 
 def _written(values: tuple[Any, ...]) -> list[str]:

@@ -1,9 +1,13 @@
-"""Sliders for a page without a kernel: every frame as a file, and HTML to pick one."""
+"""Figures for a page without a kernel: their pictures as files, and their HTML."""
 
 import json
+from collections.abc import Iterable
 from hashlib import sha256
 from html import escape
 from pathlib import Path
+from typing import Any
+
+from PIL import Image
 
 from .frames import Frames, encode
 from .sliders import Slider
@@ -19,21 +23,36 @@ def write_frames(frames: Frames, alt: str, folder: Path) -> str:
             f"These sliders have {len(positions)} positions, and a page takes at most "
             f"{MAX_FRAMES}. Give them fewer values."
         )
+    pictures = map(frames.picture, positions)
+    address, image = _write(pictures, positions.index(frames.start), alt, folder)
+    controls = "".join(map(_control, frames.sliders.values()))
+    return f'<div class="explore" data-frames="{address}">{controls}{image}</div>'
+
+
+def write_playground(layout: dict[str, Any], still: Image.Image, folder: Path) -> str:
+    """The still picture, and the layout from which a script makes the live one."""
+    _, image = _write([still], 0, layout["alt"], folder)
+    data = json.dumps(layout, separators=(",", ":")).replace("<", r"\u003c")
+    script = f'<script type="application/json">{data}</script>'
+    return f'<div class="explore playground-still">{image}{script}</div>'
+
+
+def _write(
+    pictures: Iterable[Image.Image], shown: int, alt: str, folder: Path
+) -> tuple[str, str]:
+    """The address of the pictures' folder, and the HTML for the one that is shown."""
     files = []
-    for position in positions:
-        picture = frames.picture(position)
+    for picture in pictures:
         files.append(encode(picture, "webp", lossless=True, method=1, quality=20))
     # Named by content, so that no browser's cache can hold an outdated frame.
     name = sha256(b"".join(files)).hexdigest()[:16]
     (folder / name).mkdir(parents=True, exist_ok=True)
     for number, content in enumerate(files):
         (folder / name / f"{number}.webp").write_bytes(content)
-    return (
-        f'<div class="explore" data-frames="../_frames/{name}/">'
-        + "".join(map(_control, frames.sliders.values()))
-        + f'<img src="../_frames/{name}/{positions.index(frames.start)}.webp" '
-        f'alt="{escape(alt)}" width="{picture.width}" height="{picture.height}" '
-        'loading="lazy"></div>'
+    address = f"../_frames/{name}/"
+    return address, (
+        f'<img src="{address}{shown}.webp" alt="{escape(alt)}" '
+        f'width="{picture.width}" height="{picture.height}" loading="lazy">'
     )
 
 
