@@ -110,13 +110,5 @@ def test_a_playground_is_folded_and_followed_by_things_to_try(path):
 
 def test_there_are_twelve_and_each_core_chapter_has_one():
     assert len(PROGRAMS) >= 12
-    assert {name[:2] for name in PROGRAMS} >= {
-        "02",
-        "03",
-        "05",
-        "06",
-        "09",
-        "10",
-        "11",
-        "12",
-    }
+    chapters = {int(name[:2]) for name in PROGRAMS if name[0].isdigit()}
+    assert chapters >= {2, 3, 5, 6, 9, 10, 11, 12}

@@ -11,7 +11,7 @@ from .canvas import Canvas
 
 @dataclass
 class Control:
-    """`start` is the first value, and `panel` the number of the panel that holds it."""
+    """Something that the reader moves on a panel."""
 
     start: Any
     label: str
