@@ -9,7 +9,6 @@ from typing import Any
 
 from pcabook.teaching.play.definition import Frame, Playground, blank
 
-from .data import Unavailable
 from .names import names_in, needed_by
 
 
@@ -39,5 +38,5 @@ def defined_by(program: str) -> Playground:
 def answer(request: dict[str, Any]) -> Frame:
     try:
         return defined_by(request["program"]).answer(request)
-    except Unavailable as reason:
-        return blank(str(reason))
+    except Exception as error:  # such as data that did not download
+        return blank(str(error))

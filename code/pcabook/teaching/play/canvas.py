@@ -19,7 +19,8 @@ class Canvas:
     """One panel in one frame. Points are rows, in the units of the panel's axes.
 
     Every `look` may give `opacity`, `dashed`, and `fill`, the opacity of the inside.
-    A `Space` takes `dots`, `curve`, `segments` and `text`.
+    A `Space` takes `dots`, `curve`, `segments` and `text`. What never changes can be
+    drawn once on a `Canvas(panel)` of its own, whose `marks` are added to each frame's.
     """
 
     def __init__(self, panel: Panel, memory: Sequence[Any] = ()) -> None:
