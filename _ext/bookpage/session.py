@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import errors
-from .names import Names, names_in, needed_by, providers
+from .names import Names, names_in, needed_by
 from .screen import Screen
 
 Tell = Callable[[dict[str, Any]], None]
@@ -61,21 +61,22 @@ class Session:
             if is_fresh and index != last:
                 continue
             self.results.pop(cell.id, None)
-            self._restore(inputs, list(providers(names, index)))
+            self._restore(inputs)
             if not self._execute(cell, cells, tell):
                 return
             values = {k: v for k, v in self.namespace.items() if k in cell.names.binds}
             self.results[cell.id] = Result(cell.code, inputs, values)
 
-    def _restore(self, inputs: list[Result], reads: list[str]) -> None:
+    def _restore(self, inputs: list[Result]) -> None:
         self.namespace.clear()
         self.namespace["__name__"] = "__main__"
         for result in inputs:
             self.namespace |= result.values
         # Copies, or `X -= 1` would change what an earlier cell left behind.
-        for name in self.namespace.keys() & reads:
-            with suppress(TypeError):  # a module or a generator
-                self.namespace[name] = deepcopy(self.namespace[name])
+        copies: dict[int, Any] = {}
+        for name, value in self.namespace.items():
+            with suppress(Exception):  # a module, a generator, a file
+                self.namespace[name] = deepcopy(value, copies)
 
     def _execute(self, cell: Cell, cells: list[Cell], tell: Tell) -> bool:
         visible = {errors.file_name(c.id) for c in cells if c.editable}
