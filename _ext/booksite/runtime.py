@@ -102,9 +102,6 @@ def _add_data(target: Path) -> None:
     (target / "data").mkdir()
     for call in data.SERVED:
         (target / "data" / data.file_name(call)).write_bytes(data.packed(call))
-    names = dict.fromkeys(name for name, *_ in data.SERVED)
-    credits = [f"{n}\n{inspect.getdoc(getattr(pcabook.datasets, n))}\n" for n in names]
-    (target / "data/CREDITS.txt").write_text("\n".join(credits), "utf-8")
 
 
 def _bundle(target: Path) -> None:
