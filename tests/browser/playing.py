@@ -6,7 +6,7 @@ from playwright.sync_api import FloatRect, Locator, expect
 
 from bookpage.playgrounds import defined_by, programs
 from booksite.kernels import code_cells, read
-from pcabook.teaching.play import Handle, Points, Turn
+from pcabook.teaching.play import Points
 from pcabook.teaching.play.controls import Control
 from pcabook.teaching.play.definition import Playground
 from tests.browser.servers import ROOT
@@ -70,13 +70,10 @@ class Played:
         return place
 
     def drag(self, control: Control) -> None:
-        x, y = self.press(control)
+        """To a place near the top left corner, where no control starts."""
+        self.press(control)
         box = box_of(self.surface(control.panel))
-        # Towards the middle, or the edge might stop a point that starts there.
-        middle = middle_of(self.surface(control.panel))
-        reach = 0.2 if isinstance(control, Handle | Points | Turn) else 0.4
-        x += reach * box["width"] * (1 if x <= middle[0] else -1)
-        y += 0.8 * reach * box["height"] * (1 if y <= middle[1] else -1)
+        x, y = box["x"] + 0.15 * box["width"], box["y"] + 0.2 * box["height"]
         self.page.mouse.move(x, y, steps=6)
         self.page.mouse.up()
 

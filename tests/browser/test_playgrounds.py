@@ -97,6 +97,7 @@ def test_points_are_dragged_painted_and_removed_down_to_none(page, open_chapter)
     open_chapter("index")
     played = Played(page, "index")
     played.drag(played.direct["X"])
+    assert "88%" not in played.settled()
     check_the_front_page_against_pca(played)
 
     box = box_of(played.surface())
@@ -199,7 +200,7 @@ def test_a_finger_drags_taps_turns_and_scrolls_past(phone, open_chapter):
     swipe(phone, (x, y), (30, -60))
     played.settled()
     assert middle_of(played.points.first) == pytest.approx((x + 30, y - 60), abs=2)
-    phone.touchscreen.tap(*corner)
+    phone.touchscreen.tap(corner[0] + 200, corner[1] + 180)
     expect(played.points).to_have_count(17)
     check_the_front_page_against_pca(played)
     check_scrolls_past(played)
@@ -212,6 +213,33 @@ def test_a_finger_drags_taps_turns_and_scrolls_past(phone, open_chapter):
     expect(played.sentence).not_to_have_text(before)
     played.settled()
     check_scrolls_past(played)
+
+
+def test_a_finger_scrolls_from_a_slider_and_paints_pixels(phone, open_chapter):
+    open_chapter("10_em", phone)
+    played = Played(phone, "10_em", 1)
+    slider, before = played.figure.get_by_role("slider"), played.settled()
+
+    def on_track(share):
+        slider.evaluate("s => s.scrollIntoView({block: 'center', behavior: 'instant'})")
+        box = box_of(slider)
+        return box["x"] + share * box["width"], box["y"] + box["height"] / 2
+
+    swipe(phone, on_track(0.35), (150, 5))
+    expect(slider).to_have_value("9")
+    phone.touchscreen.tap(*on_track(0.02))
+    expect(slider).to_have_attribute("aria-valuetext", "0")
+    played.button("Reset").tap()
+    on_track(0)
+    box = box_of(played.surface())
+    swipe(phone, (box["x"] + 5, box["y"] + box["height"] - 5), (0, 10 - box["height"]))
+    assert "With 24 of the 64 pixels hidden" in played.settled()
+
+    played.button("Reset").tap()
+    start, top = on_track(0.9), phone.evaluate("scrollY")
+    swipe(phone, start, (0, -150))
+    phone.wait_for_function(f"scrollY > {top} + 100")
+    assert (slider.input_value(), played.settled()) == ("3", before)
 
 
 def test_in_jupyterlab_it_is_live_with_a_kernel_and_a_picture_without(open_in_lab, lab):

@@ -1,5 +1,5 @@
 // The controls of controls.py. Each shows its own value at once, with no Python.
-import { clamp, onDrag, onKeys, placeOf } from "./dragging.js";
+import { clamp, onDrag, onKeys, placeOf, watchFinger } from "./dragging.js";
 import { themed } from "./drawing.js";
 import { button, make } from "./elements.js";
 
@@ -278,10 +278,12 @@ function Turn(control, host) {
     );
     host.set([r, u.map((entry, i) => entry * cos[1] - out[i] * sin[1])]);
   };
+  const scrolling = watchFinger(surface);
   onDrag(surface, surface, (press) => {
     let last = press;
     surface.focus({ preventScroll: true, focusVisible: false });
     return (now) => {
+      if (scrolling()) return;
       turn(moved(now, last, -1));
       last = now;
     };
@@ -301,7 +303,17 @@ function Slider({ label, texts }, host) {
   const max = String(texts.length - 1);
   const input = make("input", { type: "range", max, ariaLabel: label });
   const shown = make("span", { ariaHidden: "true" });
-  input.addEventListener("input", () => host.set(input.valueAsNumber));
+  const scrolling = watchFinger(input);
+  // The browser moves the thumb to a finger before it knows what the finger means.
+  const take = () => {
+    if (!scrolling() && input.valueAsNumber !== host.get())
+      host.set(input.valueAsNumber);
+  };
+  input.addEventListener("input", take);
+  input.addEventListener("pointerup", take);
+  input.addEventListener("pointercancel", () => {
+    input.value = host.get();
+  });
   host.sliders.append(make("label", {}, make("span", {}, label), input, shown));
   return {
     show(index) {

@@ -48,6 +48,28 @@ export function onDrag(target, surface, begin) {
 }
 
 /**
+ * Gives a test of whether a finger on `element` may only mean to scroll, which holds
+ * until it moves sideways or lifts.
+ * @param {HTMLElement} element
+ */
+export function watchFinger(element) {
+  /** @type {PointerEvent | undefined} */
+  let press;
+  element.addEventListener("pointerdown", (event) => {
+    press = event.pointerType === "touch" ? event : undefined;
+  });
+  element.addEventListener("pointermove", ({ x, y }) => {
+    if (press && Math.abs(x - press.x) > Math.abs(y - press.y) + 4) press = undefined;
+  });
+  for (const end of ["pointerup", "pointercancel"]) {
+    element.addEventListener(end, () => {
+      press = undefined;
+    });
+  }
+  return () => press !== undefined;
+}
+
+/**
  * Makes `element` a stop for Tab that takes the arrow keys, and some `others`.
  * @param {HTMLElement} element
  * @param {(step: number[], event: KeyboardEvent) => void} move
