@@ -29,6 +29,7 @@ import { button, make } from "./elements.js";
  * @typedef {{ show(value: any): void, hint?: string, keys?: string }} Control
  */
 
+const BY_FINGER = matchMedia("(pointer: coarse)").matches;
 const KEY_STEP = 0.02;
 const PAINT_GAP_PIXELS = 20;
 const RADIANS_ACROSS = 3.5;
@@ -175,7 +176,9 @@ function Points(control, host) {
   host.buttons.append(adder, remover);
   return {
     show,
-    hint: `Drag a ${control.label}, or click an empty place to add one.`,
+    hint: BY_FINGER
+      ? `Move any ${control.label}, or tap an empty place to add one.`
+      : `Move any ${control.label}, or click or draw on an empty place to add more.`,
     keys: "Arrow keys move the ringed one, Space takes the next, and Delete removes it.",
   };
 }
@@ -293,7 +296,7 @@ function Turn(control, host) {
   host.panel.element.classList.add("playground-space");
   return {
     show: (value) => host.panel.turn(value),
-    hint: "Drag the scene to turn it; a finger must start sideways.",
+    hint: `Drag the scene to turn it${BY_FINGER ? ", starting sideways" : ""}.`,
     keys: "Arrow keys turn it.",
   };
 }

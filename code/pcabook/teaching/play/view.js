@@ -64,7 +64,8 @@ export class PlaygroundView {
     const examples = layout.examples.map(([name, values]) =>
       button(name, () => this.#change(values)),
     );
-    buttons.append(...examples, this.reset);
+    buttons.append(...examples);
+    const advice = make("div", {}, ...this.#advice());
     const panels = this.#panels.map((panel) => panel.element);
     this.element = make(
       "div",
@@ -73,7 +74,7 @@ export class PlaygroundView {
       make("div", { className: "playground-panels" }, ...panels),
       make("div", { className: "playground-readout" }, this.#sentence, this.status),
       buttons,
-      make("div", { className: "playground-foot" }, ...this.#advice()),
+      make("div", { className: "playground-foot" }, advice, this.reset),
       this.#spoken,
     );
     this.element.dataset.lmSuppressShortcuts = "true"; // JupyterLab's
