@@ -10,7 +10,10 @@ from sphinx.config import Config
 
 
 def add_static_folder(app: Sphinx, config: Config) -> None:
-    config.html_static_path.append(str(Path(__file__).with_name("static")))
+    static = Path(__file__).with_name("static")
+    config.html_static_path.append(str(static))
+    # Or browsers ask for one at the host's root, which may not be the book's.
+    config.html_favicon = str(static / "favicon.svg")
 
 
 def drop_thebe(
