@@ -88,16 +88,24 @@ export class Cell {
     if (this.#activity.busy) return;
     const request = this.page.request(this.book.id);
     let printed = "";
+    let frame = 0;
     const hear = ({ cell: id, text, done, error }: News) => {
       const cell = this.page.cells.get(id);
       const code = request.cells.find((sent) => sent.id === id)?.code;
+      // Each `print` sends news twice, and each showing lays the page out again.
+      cancelAnimationFrame(frame);
       if (text !== undefined) {
         printed += text;
-        if (cell === this) this.#showOutput(code, printed);
+        const show = () => this.#showOutput(code, printed);
+        if (cell === this) frame = requestAnimationFrame(show);
       } else if (done) {
-        if (cell) cell.#showOutput(code, printed, error);
-        if (cell === this) this.#activity.say(error ? "Failed." : "Done.");
-        else if (error) this.#blockedBy(cell, error);
+        if (cell === this) {
+          this.#showOutput(code, printed, error);
+          this.#activity.say(error ? "Failed." : "Done.");
+        } else {
+          if (cell) cell.#ranForAnother(code, printed, error);
+          if (error) this.#blockedBy(cell, error);
+        }
       } else {
         printed = "";
         this.#activity.say(cell === this ? "Running…" : "Running the cells it needs…");
@@ -117,6 +125,17 @@ export class Cell {
     this.#output.show(text, error);
     this.#editor?.markLine((code === this.code && error?.line) || null);
     this.#refresh();
+  }
+
+  /** Only a change is shown, or the page would shift and a screen reader would talk. */
+  #ranForAnother(
+    code: string | undefined,
+    text: string,
+    error?: PythonError | null,
+  ): void {
+    if (!error && code === this.#outputOf && this.#output.shows(text)) return;
+    this.#showOutput(code, text, error);
+    if (!this.#activity.busy) this.#activity.say(error ? "Failed." : "");
   }
 
   #blockedBy(cell: Cell | undefined, error: PythonError): void {

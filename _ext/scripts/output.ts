@@ -24,6 +24,17 @@ export class Output {
     this.#box.hidden = !text && !error;
     const solved = !error && text.split("\n").includes(this.correct);
     this.#box.classList.toggle("solved", solved);
+    // The end of a long output has the verdict, and the word that it was cut.
+    this.#text.scrollTop = this.#text.scrollHeight;
+  }
+
+  /** Whether this text is on show already, and no error with it. */
+  shows(text: string): boolean {
+    if (this.#box.hidden && !this.#stored?.hidden) {
+      const stored = this.#stored?.querySelector("pre")?.textContent ?? "";
+      return stored.trim() === text.trim();
+    }
+    return this.#text.textContent === text && !this.#error.textContent;
   }
 
   offer(control: HTMLElement): void {

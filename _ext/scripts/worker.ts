@@ -29,7 +29,7 @@ globalThis.fetch = async (resource, options) => {
     });
   } catch (error) {
     fail(error);
-    throw error;
+    return new Promise(() => {}); // The page now ends this worker.
   }
 };
 console.warn = fail; // Pyodide's only word if a download is not WebAssembly
