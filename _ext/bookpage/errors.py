@@ -46,7 +46,13 @@ def _place(frame: FrameSummary, here: str) -> str:
 
 
 def print_warning(
-    message: Warning | str, category: type[Warning], path: str, line: int, *rest: Any
+    message: Warning | str,
+    category: type[Warning],
+    filename: str,
+    lineno: int,
+    file: object = None,
+    line: object = None,
 ) -> None:
-    place = f"Line {line}: " if path.endswith(file_name("")) else ""
+    """In place of `warnings.showwarning`."""
+    place = f"Line {lineno}: " if filename.endswith(file_name("")) else ""
     print(f"{place}{category.__name__}: {message}", file=sys.stderr)

@@ -8,7 +8,6 @@ import subprocess
 import sys
 from collections.abc import Callable
 from hashlib import sha256
-from itertools import filterfalse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
@@ -88,7 +87,8 @@ def _add_python(target: Path) -> None:
     shutil.copy(MODULES / "pyodide/pyodide.asm.wasm", target)
     with TemporaryDirectory() as libraries, ZipFile(_numpy_wheel()) as wheel:
         unused = re.compile(r"/(tests|f2py)/|_tests\.cpython|\.(pyi|pxd|h|a)$|/RECORD$")
-        wheel.extractall(libraries, filterfalse(unused.search, wheel.namelist()))
+        wanted = [name for name in wheel.namelist() if not unused.search(name)]
+        wheel.extractall(libraries, wanted)
         for package in (pcabook, bookpage, lazy_loader):
             shutil.copytree(
                 Path(inspect.getfile(package)).parent,

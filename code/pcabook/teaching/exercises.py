@@ -128,7 +128,7 @@ def _kind(value: Any) -> str:
 def _told(function: Callable[..., Any], case: tuple[Any, ...]) -> str:
     """The arguments of a case, under the reader's own names for them."""
     parts = [
-        f"{name} is {value if np.isscalar(value) else _kind(value)}"
+        f"{name} is {value if np.isscalar(value) else _kind(value)!s}"
         for name, value in zip(signature(function).parameters, case, strict=False)
     ]
     return f"There, {'; '.join(parts)}." if parts else ""
