@@ -1,6 +1,7 @@
 """Builds of a two-page book with the real configuration and a copy of the package."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -102,6 +103,17 @@ def test_editing_the_package_renews_outputs_and_frames(book):
     assert "Reworded." in built_page(book)
     binder = "mybinder.org/v2/gh/owner/name/main?urlpath=lab/tree/chapters/index.ipynb"
     assert binder in built_page(book)
+
+
+def test_without_npm_the_book_has_no_run_buttons_and_one_line_says_so(book):
+    (book / "node_modules/pyodide").mkdir(parents=True)  # Only the program is missing.
+    result = build(book, "print(6 * 7)", PATH=str(book))
+    assert result.returncode == 0, result.stdout
+    (line,) = re.findall(r".*\bnpm\b.*", result.stdout)
+    assert "no Run buttons" in line
+    assert "<pre><span></span>42" in built_page(book)
+    assert not re.search("cell-tools|cell-limit|_static/python", built_page(book))
+    assert not (book / "_build/html/_static/python").exists()
 
 
 def test_a_failed_draw_fails_the_build(book):
