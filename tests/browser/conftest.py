@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.browser.reader import EMPTY_SCRIPT, Chapter
 from tests.browser.servers import ROOT, chromium, jupyterlab, served_site
 
 
@@ -21,6 +22,38 @@ def page(browser):
 def site():
     with served_site() as address:
         yield address
+
+
+@pytest.fixture
+def open_chapter(page, site):
+    """`open_chapter("09_ppca")`. A script's error or an outside request fails the test.
+
+    So does a missing file or an error in the console, unless the test `breaks` things.
+    """
+    faults = []
+
+    def open_page(name="02_max_variance", page=page, *, breaks=False, maths=False):
+        if not maths:  # Typesetting takes longer than most of these tests.
+            page.route("**/tex-chtml.js*", lambda route: route.fulfill(**EMPTY_SCRIPT))
+        own = (site, "blob:", "data:")
+        page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
+        page.on("pageerror", lambda error: faults.append(error.message))
+        if not breaks:
+            page.on("console", lambda m: m.type == "error" and faults.append(m.text))
+            page.on("response", lambda r: r.status >= 400 and faults.append(r.url))
+        return Chapter(page, site, name).open()
+
+    yield open_page
+    assert faults == []
+
+
+@pytest.fixture
+def phone(browser):
+    screen = {"width": 390, "height": 844}
+    with browser.new_context(
+        viewport=screen, has_touch=True, is_mobile=True
+    ) as context:
+        yield context.new_page()
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,9 @@
 from urllib.parse import urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import serious_faults
 from tests.browser.servers import ROOT
 
 PAGES = sorted(
@@ -73,18 +73,5 @@ def test_a_page_fits_a_phone_and_is_accessible_in_both_themes(page, faults):
     page.set_viewport_size({"width": 390, "height": 844})
     page.wait_for_function("document.documentElement.scrollWidth <= 390", timeout=5000)
     page.wait_for_function(WIDE_CODE_TAKES_FOCUS)
-    for theme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
-        page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
-        page.evaluate(
-            "Promise.allSettled(document.getAnimations().map(a => a.finished))"
-        )
-        content = {"include": ["article"], "exclude": ["mjx-container"]}
-        result = Axe().run(page, content, options | {"resultTypes": ["violations"]})
-        serious = [
-            (theme, fault["id"], node["html"][:200], node["failureSummary"])
-            for fault in result.response["violations"]
-            if fault["impact"] in ("serious", "critical")
-            for node in fault["nodes"][:2]
-        ]
-        assert serious == []
+    assert serious_faults(page, ["article"]) == []
     expect(page.locator("article h1")).to_be_visible()
