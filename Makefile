@@ -47,6 +47,7 @@ bench: book .venv/installed-dev
 	$(BIN)/python -m benchmarks.reports
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.sliders
+	$(BIN)/python -m benchmarks.page
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
