@@ -47,14 +47,15 @@ bench: book .venv/installed-dev
 	$(BIN)/python -m benchmarks.reports
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.sliders
-	$(BIN)/python -m benchmarks.playgrounds
+	PYTHONPATH=_ext $(BIN)/python -m benchmarks.playgrounds
 	$(BIN)/python -m benchmarks.page
 
-.venv/installed: requirements.txt pyproject.toml
+.venv/installed: requirements.txt pyproject.toml $(wildcard _ext/jupyter*)
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
 	mkdir -p $(LAB_SETTINGS) && cp _ext/jupyterlab-overrides.json $(LAB_SETTINGS)/overrides.json
+	cp _ext/jupyter_server_config.py .venv/etc/jupyter/
 	touch $@
 
 $(NPM_PACKAGES): package-lock.json

@@ -1,6 +1,6 @@
 """Frames a second while each playground is dragged, and its delay in JupyterLab.
 
-Run `make book`, then `python -m benchmarks.playgrounds`.
+Run `make book`, then `PYTHONPATH=_ext python -m benchmarks.playgrounds`.
 """
 
 import shutil
@@ -23,7 +23,7 @@ CIRCLE = """async (figure, {x, y, paced}) => {
   let [answered, fresh, delays] = [false, 0, []];
   let hear = () => {};
   const observer = new MutationObserver(() => { answered = true; hear(); });
-  observer.observe(sentence, {childList: true});
+  observer.observe(sentence, {characterData: true, subtree: true});
   await frame();
   const [moves, start] = [paced ? 180 : 40, performance.now()];
   for (let i = 0; i < moves; i++) {

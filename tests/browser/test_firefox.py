@@ -76,3 +76,20 @@ def test_edit_run_mark_stop_and_reload(driver, site):
     exercise.find(".cm-content", RIGHT)
     exercise.press("Run")
     exercise.find(".solved", CORRECT)
+
+
+def test_a_point_is_dragged(driver, site):
+    driver.navigate(f"{site}chapters/index.html")
+    sentence = driver.find_element(By.CSS_SELECTOR, ".playground-sentence")
+    point = driver.find_element(By.CSS_SELECTOR, ".playground-grip")
+    centre = "arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})"
+    typeset = "return window.MathJax?.startup.promise.then(() => true)"
+    driver.execute_script(typeset, sandbox=None, script_timeout=120_000)
+    driver.execute_script(centre, [point])
+    before, place = sentence.text, point.rect
+    mouse = driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+    mouse.pointer_move(0, 0, origin=point).pointer_down()
+    mouse.pointer_move(-40, -70, origin="pointer").pointer_up().perform()
+    assert point.rect["x"] == pytest.approx(place["x"] - 40, abs=2)
+    Wait(driver, timeout=120).until(lambda _: sentence.text not in ("", before))
+    assert "of the variance of these 16 points" in sentence.text

@@ -6,11 +6,11 @@ import shutil
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from tests.browser.reader import PYTHON_FILES
 
 from pcabook import pca
 from pcabook.teaching.play import Pixels, Turn
 from tests.browser.playing import PROGRAMS, Played, box_of, middle_of
+from tests.browser.reader import PYTHON_FILES
 from tests.browser.servers import ROOT
 
 RECORD_REQUESTS = """{

@@ -1,5 +1,5 @@
 // Draws a panel's marks, which marks.py has already placed, as SVG.
-import { make } from "./elements.js";
+import { make, write } from "./elements.js";
 
 /**
  * @typedef {{ color: string, paths: number[][][], width: number, opacity: number,
@@ -14,8 +14,16 @@ import { make } from "./elements.js";
 /** @param {string} tag @param {Record<string, string | number>} attributes */
 function svg(tag, attributes) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const name in attributes) element.setAttribute(name, String(attributes[name]));
+  update(element, attributes);
   return element;
+}
+
+/** @param {Element} element @param {Record<string, string | number>} attributes */
+function update(element, attributes) {
+  for (const name in attributes) {
+    const value = String(attributes[name]);
+    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+  }
 }
 
 /** The dark theme swaps some of the book's colours. @param {string} color */
@@ -75,18 +83,25 @@ export class PanelView {
   /** @param {number[][]} view */
   turn(view) {
     this.#view = view;
-    this.#frame.replaceChildren();
-    this.show(this.#marks);
+    this.#fill(this.#frame, this.layout.frame);
+    this.#fill(this.#plot, this.#marks);
   }
 
-  /** @param {Element} parent @param {Mark[]} marks */
+  /** Elements are reused, since each new one makes the browser restyle the whole page.
+   * @param {Element} parent @param {Mark[]} marks */
   #fill(parent, marks) {
-    const drawn = marks.map((mark) => {
-      const element = "text" in mark ? this.#words(mark) : this.#paths(mark);
-      element.style.color = themed(mark.color);
-      return element;
+    marks.forEach((mark, i) => {
+      const tag = "text" in mark ? "text" : "path";
+      if (parent.children[i]?.tagName !== tag) {
+        parent.children[i]?.remove();
+        parent.insertBefore(svg(tag, {}), parent.children[i] ?? null);
+      }
+      const element = parent.children[i];
+      const look = "text" in mark ? this.#words(mark) : this.#paths(mark);
+      update(element, { ...look, style: `color: ${themed(mark.color)}` });
+      if ("text" in mark) write(element, mark.text);
     });
-    parent.replaceChildren(...drawn);
+    while (parent.children.length > marks.length) parent.lastChild?.remove();
   }
 
   /** @param {number[]} point */
@@ -105,25 +120,19 @@ export class PanelView {
     const pieces = paths.map(
       (path) => `M${path.map((p) => this.#place(p)).join(" ")}h0`,
     );
-    return svg("path", {
+    return {
       d: pieces.join(""),
       "stroke-width": width,
       "stroke-opacity": opacity,
       "stroke-dasharray": dashed ? `${2 + width} ${3 + 1.5 * width}` : "none",
       fill: fill ? "currentColor" : "none",
       "fill-opacity": fill * opacity,
-    });
+    };
   }
 
   /** @param {Words} mark */
-  #words({ text, at, anchor, size, angle }) {
+  #words({ at, anchor, size, angle }) {
     const transform = `translate(${this.#place(at)}) rotate(${-angle})`;
-    const element = svg("text", {
-      transform,
-      "font-size": size,
-      "text-anchor": anchor,
-    });
-    element.textContent = text;
-    return element;
+    return { transform, "font-size": size, "text-anchor": anchor };
   }
 }

@@ -18,3 +18,9 @@ export function make(tag, properties = {}, ...children) {
 export function button(text, onclick) {
   return make("button", { type: "button", className: "page-button", onclick }, text);
 }
+
+/** Changes an element's words, and keeps their node.
+ * @param {Element} element @param {string} text */
+export function write(element, text) {
+  (element.firstChild ?? element.appendChild(new Text())).nodeValue = text;
+}

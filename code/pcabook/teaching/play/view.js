@@ -1,7 +1,7 @@
 // A playground in a browser. It holds the reader's state, and asks Python for frames.
 import { CONTROLS } from "./controls.js";
 import { PanelView } from "./drawing.js";
-import { button, make } from "./elements.js";
+import { button, make, write } from "./elements.js";
 
 /**
  * @typedef {Record<string, unknown>} Values
@@ -143,7 +143,7 @@ export class PlaygroundView {
   #show({ marks, text, memory }, values) {
     [this.#drawn, this.#memory] = [values, memory];
     for (const [i, panel] of this.#panels.entries()) panel.show(marks[i] ?? []);
-    this.#sentence.textContent = text;
+    write(this.#sentence, text);
     this.element.dataset.stale = "";
     clearTimeout(this.#speaking);
     this.#speaking = setTimeout(
