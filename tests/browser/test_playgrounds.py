@@ -225,10 +225,10 @@ def test_a_finger_scrolls_from_a_slider_and_paints_pixels(phone, open_chapter):
         box = box_of(slider)
         return box["x"] + share * box["width"], box["y"] + box["height"] / 2
 
-    swipe(phone, on_track(0.35), (150, 5))
+    swipe(phone, on_track(0.04), (190, 5))
     expect(slider).to_have_value("9")
-    phone.touchscreen.tap(*on_track(0.02))
-    expect(slider).to_have_attribute("aria-valuetext", "0")
+    phone.touchscreen.tap(*on_track(0.55))
+    expect(slider).to_have_attribute("aria-valuetext", "5")
     played.button("Reset").tap()
     on_track(0)
     box = box_of(played.surface())
@@ -239,7 +239,7 @@ def test_a_finger_scrolls_from_a_slider_and_paints_pixels(phone, open_chapter):
     start, top = on_track(0.9), phone.evaluate("scrollY")
     swipe(phone, start, (0, -150))
     phone.wait_for_function(f"scrollY > {top} + 100")
-    assert (slider.input_value(), played.settled()) == ("3", before)
+    assert (slider.input_value(), played.settled()) == ("0", before)
 
 
 def test_in_jupyterlab_it_is_live_with_a_kernel_and_a_picture_without(open_in_lab, lab):

@@ -9,8 +9,11 @@ MASS = "<script>$체중$</script>"
 PENGUINS = load_penguins().rename(columns={"body_mass_g": MASS})
 
 
-def test_an_uploaded_file_gets_its_report(open_in_lab):
-    page = open_in_lab("15_your_data", run=True)
+def test_an_uploaded_file_gets_its_report(page, open_in_lab):
+    # Playwright starts to catch file dialogs a moment after it gets its first listener,
+    # which a quick press beats. So keep one from the start.
+    page.on("filechooser", lambda chooser: None)
+    open_in_lab("15_your_data", run=True)
     button = page.get_by_role("button", name="Upload a file")
     panel = page.locator(".widget-vbox", has=button)
     alert, report = panel.get_by_role("alert"), panel.locator(".jp-RenderedHTMLCommon")
